@@ -1,7 +1,8 @@
 """The course's tables. The dictionary and the credits are in data/README.md.
 
-Each loader returns a fresh copy. Lectures pass `or_stand_in=True`, so that they still run on a
-machine that cannot get the real files. Assignments and their tests never do.
+Each loader returns a fresh copy. For the elephants and the air, lectures pass `or_stand_in=True`,
+so that they still run on a machine that cannot get the real files. Assignments and their tests
+never do. The other tables come inside packages, and are always real.
 """
 
 from functools import cache
@@ -9,7 +10,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from course import data_files
+from course import data_files, packaged
 
 STAND_IN_NOTICE = (
     "SIMULATED DATA: this table is a simulated stand-in, not the real measurements. It was built "
@@ -46,8 +47,50 @@ def air(*, or_stand_in: bool = False) -> pd.DataFrame:
     return _load("air", or_stand_in)
 
 
+def penguins() -> pd.DataFrame:
+    """Return 333 Palmer penguins: species, island, bill, flipper, body mass, sex and year."""
+    return table("penguins")
+
+
+def engel() -> pd.DataFrame:
+    """Return the yearly income and food spending of 235 Belgian households, in francs."""
+    return table("engel")
+
+
+def co2() -> pd.DataFrame:
+    """Return 2225 weeks of CO₂ at Mauna Loa: date, co2 in ppm, and t in years since 1980."""
+    return table("co2")
+
+
+def diabetes() -> pd.DataFrame:
+    """Return 442 patients: ten measurements, and the disease's progression a year later."""
+    return table("diabetes")
+
+
+def election() -> pd.DataFrame:
+    """Return 944 respondents to the 1996 American National Election Study."""
+    return table("election")
+
+
+def visits() -> pd.DataFrame:
+    """Return 20,190 person-years of the RAND Health Insurance Experiment."""
+    return table("visits")
+
+
+def nsw() -> pd.DataFrame:
+    """Return the 445 men of the National Supported Work experiment."""
+    return table("nsw")
+
+
+def cps() -> pd.DataFrame:
+    """Return 15,992 men of the Current Population Survey, with the columns of `nsw`."""
+    return table("cps")
+
+
 def table(name: str) -> pd.DataFrame:
     """Return the table of the loader with this name, without the notice about the stand-in."""
+    if name in packaged.PACKAGED:
+        return fresh_copy(_read_packaged(data_files.folder_at_hand(), name))
     folder = data_files.find_folder()
     return fresh_copy(_read(folder, name, data_files.holds_stand_in(folder)))
 
@@ -85,3 +128,18 @@ def _read(folder: Path, name: str, simulated: bool) -> pd.DataFrame:
         rows = pd.read_csv(path, sep=";")[list(_ELEPHANT_COLUMNS)]
         return rows.rename(columns=_ELEPHANT_COLUMNS).dropna().reset_index(drop=True)
     return pd.read_csv(path, parse_dates=["date"], date_format="%m/%d/%y")
+
+
+@cache
+def _read_packaged(folder: Path | None, name: str) -> pd.DataFrame:
+    """Read the course's copy. A checkout has none, nor has a course of an earlier release."""
+    file = packaged.file_name(name)
+    if folder and (folder / file).is_file():
+        return packaged.read(folder / file)
+    try:
+        return packaged.unpack(packaged.pack(name))
+    except ModuleNotFoundError as error:
+        raise data_files.DataError(
+            f"The data file {file} is missing from {folder or data_files.FOLDER_NAME}. It comes "
+            "with the kit of each unit that uses it."
+        ) from error

@@ -73,7 +73,7 @@ FILES = {
     ),
 }
 
-# Each table that `course.data` loads, and the files that it is made from.
+# Each table that `course.data` makes from those files, and the files that it needs.
 TABLES = {name: (name,) for name in FILES} | {"air": ("air_readings", "wind")}
 
 
@@ -83,6 +83,11 @@ def find_folder(*, or_stand_in: bool = False) -> Path:
     The copy in a course or a kit comes first, so that its students and its grader read the same
     bytes whatever their environment says. With `or_stand_in`, a failed download gives STAND_IN.
     """
+    return folder_at_hand() or (_download_or_stand_in() if or_stand_in else download())
+
+
+def folder_at_hand() -> Path | None:
+    """Return the data folder of a course or kit, or else the one that REGCOURSE_DATA names."""
     # No shell expands the ~ of a value that was set with %env in a notebook.
     named = os.path.expanduser(os.environ.get("REGCOURSE_DATA", ""))  # noqa: PTH111
     if named and not Path(named).is_dir():
@@ -93,9 +98,7 @@ def find_folder(*, or_stand_in: bool = False) -> Path:
     for place in (here, *here.parents, *joined, PACKAGE):
         if (place / FOLDER_NAME).is_dir():
             return place / FOLDER_NAME
-    if named:
-        return Path(named).absolute()
-    return _download_or_stand_in() if or_stand_in else download()
+    return Path(named).absolute() if named else None
 
 
 @cache

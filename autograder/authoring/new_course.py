@@ -4,6 +4,7 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
+from autograder.authoring.course_tables import add_packaged_tables
 from autograder.authoring.release import release
 from autograder.store.files import saving, write_whole
 from autograder.store.folder import CONFIG_FILE, SHIPPED, CourseFolder
@@ -30,6 +31,7 @@ def make_course(root: Path, *, stand_in: bool = False, units: Sequence[str] = ()
             "folder, or move that nbgrader_config.py aside and merge it afterwards."
         )
     _add_data(folder, stand_in)
+    add_packaged_tables(folder)
     if not config.exists():
         write_whole(config, CONFIG_TEXT.encode())
     for page in (SHIPPED / "notebooks").glob("*.md"):
@@ -58,7 +60,7 @@ def _add_data(folder: CourseFolder, stand_in: bool) -> None:
         return
     origin = data_files.STAND_IN if stand_in else _real_data()
     files = [data_files.checked_path(origin, table) for table in data_files.FILES]
-    # The folder appears whole or not at all, because once it exists it is never touched again.
+    # The folder appears whole or not at all, because once it exists these files are never added.
     with saving(folder.data), tempfile.TemporaryDirectory(dir=folder.root) as scratch:
         staged = Path(scratch) / folder.data.name
         for file in (*files, data_files.SHIPPED / "README.md"):

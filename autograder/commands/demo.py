@@ -40,7 +40,7 @@ def demo(
     flag = " --stand-in" * stand_in
     _step("Make a course.", f"init {directory}{flag}")
     folder = make_course(directory, stand_in=stand_in)
-    data = "SIMULATED data, as the real files are not here" if stand_in else "the real data"
+    data = "SIMULATED elephants and air, as the files are not here" if stand_in else "the real data"
     typer.echo(f"{len(folder.units())} units, on {data}.")
     unconfined = confinement_problem()
     with chdir(folder.root):

@@ -23,6 +23,7 @@ def init(
     for unit in folder.units():
         if folder.lecture(unit).is_file():
             write_slides(folder, unit)
-    data = "the SIMULATED stand-in data" if holds_stand_in(folder.data) else "the real data"
+    simulated = "the SIMULATED stand-in data for the elephants and the air"
+    data = simulated if holds_stand_in(folder.data) else "the real data"
     typer.echo(printable(f"{directory} is a course of {len(folder.units())} units on {data}."))
     typer.echo("Change into it. `regcourse kit students.zip` then makes what students get.")

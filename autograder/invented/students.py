@@ -58,7 +58,7 @@ class Student:
 
 
 def invent(folder: CourseFolder, unit: str, count: int, seed: int = 0) -> Iterator[Student]:
-    """Yield students with their work on one of the six units; no two who began it are alike."""
+    """Yield students with their work on a shipped unit; no two who began it are alike."""
     source, release = (_read(path(unit)) for path in (folder.source, folder.release))
     solved, invented = solutions(source), choices(unit)
     for number, skill in zip(range(count), itertools.cycle(_SKILLS)):

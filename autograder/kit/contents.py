@@ -4,6 +4,7 @@ import json
 from datetime import datetime
 from pathlib import Path
 
+from autograder.authoring.course_tables import add_packaged_tables, check_table
 from autograder.authoring.release import release
 from autograder.kit import start
 from autograder.kit.start_page import INSTALLING, start_page
@@ -66,13 +67,13 @@ def kit_files(
 
 def _data(folder: CourseFolder, units: list[str]) -> dict[str, bytes]:
     """Return the data files that these units and their lectures use, and no others."""
+    add_packaged_tables(folder)
     files: dict[str, Path] = {}
     for name in units:
         release(folder, name)
         unit, lecture = load_unit(folder, name), folder.lecture(name)
         taught = cells_of(read_course_notebook(lecture)) if lecture.is_file() else ()
         for table in tables_loaded([*unit.cells, *taught]):
-            for part in data_files.TABLES[table]:
-                data_files.checked_path(folder.data, part)
+            check_table(folder, table)
         files |= unit.students_data | files_used(taught, folder.data)
     return {name: path.read_bytes() for name, path in files.items()}

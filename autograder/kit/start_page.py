@@ -24,7 +24,7 @@ course needs inside it, and opens it in JupyterLab. Do all your work there.
 - With each later kit, do as with the first. Its units join the others, and
   your own work is never replaced.
 """
-_STAND_IN = "> This course runs on **simulated data**.\n\n"
+_STAND_IN = "> In this course, the elephants and Iowa's air are **simulated data**.\n\n"
 
 
 def start_page(folder: CourseFolder, *, simulated: bool) -> str:

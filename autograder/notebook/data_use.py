@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from autograder.notebook.cell import Cell
+from course import packaged
 from course.data_files import FILES, TABLES
 from course.names import calls_in
 
@@ -16,15 +17,21 @@ _TAKE_A_TABLE = ("table", "sample", "fit")
 def files_used(cells: Sequence[Cell], among: Path | Mapping[str, Path]) -> dict[str, Path]:
     """Return the files behind the tables that the cells load, and any that they name."""
     files = _files_below(among) if isinstance(among, Path) else among
-    loaded = [FILES[part] for table in tables_loaded(cells) for part in TABLES[table]]
-    ours = {name for file in loaded for name in (file.name, file.simulated_name, _CREDITS)}
+    ours = {name for table in tables_loaded(cells) for name in (*_files_of(table), _CREDITS)}
     text = "\n".join(cell.source for cell in cells)
     return {name: path for name, path in files.items() if name in ours or _names(text, name)}
 
 
 def tables_loaded(cells: Sequence[Cell]) -> set[str]:
     loaded = {name for cell in cells if cell.is_code for name in _loads(cell.source)}
-    return {name for name in TABLES if name in loaded}
+    return {name for name in (*TABLES, *packaged.PACKAGED) if name in loaded}
+
+
+def _files_of(table: str) -> list[str]:
+    if table in packaged.PACKAGED:
+        return [packaged.file_name(table)]
+    parts = [FILES[part] for part in TABLES[table]]
+    return [name for file in parts for name in (file.name, file.simulated_name)]
 
 
 def _loads(code: str) -> Iterator[object]:

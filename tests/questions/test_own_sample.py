@@ -20,7 +20,10 @@ from tests.support import UNITS, Recorded, run_here, solved, source
 ids = st.one_of(st.text(), st.from_regex(r"[a-z]{0,3}[0-9]{5,8}", fullmatch=True)).filter(normal_id)
 ONE = "01-simple-regression"
 OWN_TESTS = [
-    c.source for unit in UNITS for c in source(unit).cells if "own_sample=True" in c.source
+    c.source
+    for unit in UNITS
+    for c in source(unit).cells
+    if "own_sample=True" in c.source and "hidden.value(" in c.source
 ]
 
 

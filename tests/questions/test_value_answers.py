@@ -8,8 +8,8 @@ import pytest
 from autograder.questions.result import Status
 from tests.support import UNITS, run_here, solved
 
-LINES = (Path(__file__).parents[1] / "answers/values.jsonl").read_text("utf-8").splitlines()
-ROWS = [json.loads(line) for line in LINES]
+FILES = sorted((Path(__file__).parents[1] / "answers").glob("values*.jsonl"))
+ROWS = [json.loads(line) for file in FILES for line in file.read_text("utf-8").splitlines()]
 
 
 def verdict(row):

@@ -9,6 +9,7 @@ from bs4 import BeautifulSoup
 from course.data import STAND_IN_NOTICE
 from tests.course.lectures import stored
 from tests.course.lectures.sections import overwritten
+from tests.support import UNITS, assignment
 
 pytestmark = pytest.mark.parametrize("unit", stored.UNITS)
 
@@ -67,7 +68,7 @@ def test_every_heading_begins_a_slide(unit):
 
 
 def test_it_links_to_the_start_page_and_the_next_unit_at_both_ends(unit):
-    following = stored.UNITS[stored.UNITS.index(unit) + 1 :][:1]
+    following = [name for name in stored.UNITS if int(name[:2]) == int(unit[:2]) + 1]
     recap = stored.prose(unit).partition("## Recap")[2]
     for target in ["../START.md", *(f"lecture-{name}.ipynb" for name in following)]:
         assert f"]({target})" in stored.lecture(unit).cells[0].source
@@ -96,6 +97,8 @@ def test_cells_and_tables_are_small(unit):
 
 
 def test_it_defines_no_function_that_an_assignment_asks_for(unit):
-    asked = "rss|standardize|slope|intercept|r_squared|sigma|ols"
+    tests = "\n".join(cell.source for name in UNITS for cell in assignment(name).cells)
+    asked = "|".join(re.findall(r'check\.function\(\s*"(\w+)"', tests))
+    assert "r_squared" in asked
     for cell in stored.cells(unit, "code"):
         assert not re.search(rf"def ({asked})\(|\b({asked}) = lambda", cell.source)
