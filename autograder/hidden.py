@@ -1,27 +1,27 @@
-"""Everything that the hidden part of a test cell uses. See docs/contributing.md."""
+"""Everything that the hidden part of a test cell uses. See docs/questions.md."""
 
 from autograder.questions import mistakes
 from autograder.questions.bootstrap import bootstrap
-from autograder.questions.cases import designs, pairs
+from autograder.questions.cases import designs, groups, pairs
 from autograder.questions.estimators import estimator
-from autograder.questions.frames import data_frame
-from autograder.questions.mistakes import Mistake, common
-from autograder.questions.plots import Axis, plot
-from autograder.questions.reference import (
+from autograder.questions.fits import model
+
+# Not public: source notebooks of releases 0.1 and 0.2 call these.
+from autograder.questions.formulas import (  # noqa: F401
     cooks_distances,
-    design,
     f_statistic,
-    fit,
     interval_for_mean,
     interval_for_new,
     leverages,
-    line,
-    matrix_fit,
     rss_of_line,
-    sample,
-    table,
     z_scores,
 )
+from autograder.questions.frames import data_frame
+from autograder.questions.labels import Axis
+from autograder.questions.mistakes import Mistake, common
+from autograder.questions.plots import plot
+from autograder.questions.qq_plots import qq_plot
+from autograder.questions.reference import design, fit, line, matrix_fit, sample, table
 from autograder.questions.sentences.hidden_test import sentence
 from autograder.questions.sentences.key import (
     amount,
@@ -33,7 +33,7 @@ from autograder.questions.sentences.key import (
     share,
     size,
 )
-from autograder.questions.value import model, value
+from autograder.questions.value import value
 
 __all__ = [
     "Axis",
@@ -41,19 +41,15 @@ __all__ = [
     "amount",
     "bootstrap",
     "common",
-    "cooks_distances",
     "data_frame",
     "design",
     "designs",
     "direction",
     "either",
     "estimator",
-    "f_statistic",
     "fit",
+    "groups",
     "holding",
-    "interval_for_mean",
-    "interval_for_new",
-    "leverages",
     "line",
     "matrix_fit",
     "mean_of",
@@ -62,12 +58,11 @@ __all__ = [
     "pairs",
     "plot",
     "prediction_ends",
-    "rss_of_line",
+    "qq_plot",
     "sample",
     "sentence",
     "share",
     "size",
     "table",
     "value",
-    "z_scores",
 ]

@@ -16,8 +16,8 @@ def normal_id(student_id: object) -> str:
     return unicodedata.normalize("NFKC", str(student_id)).strip().casefold()
 
 
-def own_sample(table: pd.DataFrame, student_id: object) -> pd.DataFrame:
-    """Return this student's 100 rows of the table, or no rows until there is an id.
+def own_sample(table: pd.DataFrame, student_id: object, size: int = SAMPLE_SIZE) -> pd.DataFrame:
+    """Return this student's rows of the table, or no rows until there is an id.
 
     A hash ranks the rows. NumPy's generators may change between versions; SHAKE-256 will not.
     """
@@ -26,4 +26,4 @@ def own_sample(table: pd.DataFrame, student_id: object) -> pd.DataFrame:
         return table.head(0).copy()
     stream = hashlib.shake_256(seed.encode("utf-8", "replace")).digest(8 * len(table))
     ranked = np.argsort(np.frombuffer(stream, dtype=">u8"), kind="stable")
-    return table.iloc[np.sort(ranked[:SAMPLE_SIZE])].reset_index(drop=True)
+    return table.iloc[np.sort(ranked[:size])].reset_index(drop=True)

@@ -112,8 +112,8 @@ class SecondRun(Run):
         if name in self._waiting:
             self._found[name] = Fared.of(tested := self.test(test))
             self._waiting.remove(name)
-        elif name in self._used and (affected or entry.kind.startswith("number")):
-            tested = self.test(test)  # later values may be worked from the digits that it passes
+        elif name in self._used and (affected or entry.kind.startswith(("number", "model"))):
+            tested = self.test(test)  # later tests ask with which digits, or coding, it passed
         elif name in self._used:
             self.fetch(name, tested=True)
         if not self._waiting:

@@ -1,20 +1,23 @@
-"""The data sets that a student's function is tried on: the lecture's, and simulated ones.
+"""The data sets that a student's function is tried on: the assignment's, and simulated ones."""
 
-The simulated ones differ from the lecture's in sign, size and scale, but are well enough
-conditioned for `inv(X.T @ X)` and sums of raw products to keep far more than six digits.
-"""
-
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from autograder.questions import simulated
+from autograder.questions.reference import known_family, matrix_fit
+from autograder.questions.simulated import Columns
+from course.check.describe_fit import basis_of
+from course.errors import CourseError
+
 # A beginner's nested loop over thousands of rows is right, but would run out of time.
 _LECTURE_ROWS = 60
+_EXTREME = 12  # a log odds or log mean beyond this is a sign that the estimates do not exist
+Arguments = Callable[..., Sequence[Any]] | None
 
 
 @dataclass(frozen=True)
@@ -32,88 +35,106 @@ class Cases:
 
 
 def pairs(
-    x: ArrayLike, y: ArrayLike, arguments: Callable[..., Sequence[Any]] = lambda x, y: (x, y)
+    x: ArrayLike,
+    y: ArrayLike,
+    arguments: Arguments = None,
+    *,
+    family: str = "linear",
+    weights: ArrayLike | None = None,
+    offset: ArrayLike | None = None,
 ) -> Cases:
     """Return cases of one predictor and one response, as Series with the index 0 … n−1.
 
-    `arguments` turns each pair into the function's arguments, if they are not just (x, y).
+    Weights and then an offset follow those two, if they are given. `arguments` turns each case
+    into the function's arguments, if they are not just these.
     """
-
-    def call(x: Any, y: Any) -> Sequence[Any]:
-        return arguments(pd.Series(x), pd.Series(y))
-
-    return _cases(x, y, _simulated_pairs(), call)
+    sets = simulated.linear_pairs()
+    if known_family(family) != "linear":
+        designs = simulated.glm_designs(family == "logistic", single=True)
+        sets = {name: (design[:, 1], response) for name, (design, response) in designs.items()}
+    whole, sets = _with_extras((x, y), sets, weights, offset)
+    ones = np.ones_like(whole[0])
+    rows = _some_rows(np.column_stack([ones, whole[0]]), whole[1], family)
+    return _cases(whole, rows, sets, arguments, pd.Series)
 
 
 def designs(
     design: ArrayLike,
     y: ArrayLike,
-    arguments: Callable[..., Sequence[Any]] = lambda design, y: (design, y),
+    arguments: Arguments = None,
+    *,
+    family: str = "linear",
+    weights: ArrayLike | None = None,
+    offset: ArrayLike | None = None,
 ) -> Cases:
-    """Return cases of a design matrix that begins with ones, and a response, as arrays."""
-    return _cases(design, y, _simulated_designs(), arguments)
+    """Do the same for a design matrix that begins with ones, and a response, as arrays."""
+    sets = simulated.linear_designs()
+    if known_family(family) != "linear":
+        sets = simulated.glm_designs(family == "logistic", single=False)
+    whole, sets = _with_extras((design, y), sets, weights, offset)
+    return _cases(whole, _some_rows(whole[0], whole[1], family), sets, arguments, np.asarray)
+
+
+def groups(labels: ArrayLike, y: ArrayLike, arguments: Arguments = None) -> Cases:
+    """Do the same for a Series of text that names each row's group, and a response."""
+    whole = np.array(labels, dtype=str).astype(object), _complete(y)
+    place = pd.Series(whole[1]).groupby(whole[0]).cumcount().to_numpy()
+    rows = (place < 2) | (place % max(1, len(place) // _LECTURE_ROWS) == 0)
+    return _cases(whole, rows, simulated.grouped(), arguments, pd.Series)
+
+
+def own_cases(sets: Mapping[str, Sequence[Any]]) -> Cases:
+    if not (cases := [Case(*each) for each in sets.items()]):
+        raise CourseError("A function must be tried on at least one data set.")
+    return Cases(cases, cases[0])
+
+
+def _complete(column: ArrayLike) -> Any:
+    values = np.array(column, dtype=float)
+    if not np.isfinite(values).all():
+        raise CourseError("The data for a function's test have missing values. Drop those rows.")
+    return values
+
+
+def _with_extras(
+    whole: Columns, sets: dict[str, Columns], weights: ArrayLike | None, offset: ArrayLike | None
+) -> tuple[Columns, dict[str, Columns]]:
+    for given, make in ((weights, simulated.weights), (offset, simulated.offset)):
+        if given is not None:
+            whole = (*whole, given)
+            sets = {name: (*columns, make(len(columns[1]))) for name, columns in sets.items()}
+    return tuple(map(_complete, whole)), sets
+
+
+def _some_rows(design: Any, y: Any, family: str) -> slice:
+    """Take more rows where a few would leave a level out, or separate the outcomes."""
+
+    def will_do(rows: slice) -> bool:
+        if basis_of(design[rows]).shape[1] < design.shape[1] or not np.ptp(y[rows]):
+            return False
+        if family == "linear":
+            return True
+        fit = matrix_fit(design[rows], y[rows], "logistic" if family == "logistic" else "poisson")
+        return bool(np.abs(design[rows] @ fit.params).max() < _EXTREME)
+
+    step = max(1, len(y) // _LECTURE_ROWS)
+    while step > 1 and not will_do(slice(None, None, step)):
+        step //= 2
+    return slice(None, None, step)
 
 
 def _cases(
-    x: ArrayLike,
-    y: ArrayLike,
-    simulated: dict[str, tuple[Any, Any]],
-    arguments: Callable[..., Sequence[Any]],
+    whole: Columns,
+    rows: Any,
+    sets: dict[str, Columns],
+    arguments: Arguments,
+    container: Callable[[Any], Any],
 ) -> Cases:
-    whole = np.array(x, dtype=float), np.array(y, dtype=float)
-    step = max(1, len(whole[1]) // _LECTURE_ROWS)
-    sets = {"some rows of the assignment's data": (whole[0][::step], whole[1][::step])} | simulated
+    def case(description: str, columns: Columns) -> Case:
+        given = tuple(map(container, columns))
+        return Case(description, arguments(*given) if arguments else given)
+
+    some = {"some rows of the assignment's data": tuple(column[rows] for column in whole)}
     return Cases(
-        [Case(description, arguments(*columns)) for description, columns in sets.items()],
-        Case("the assignment's data", arguments(*whole)),
+        [case(*each) for each in (some | sets).items()], case("the assignment's data", whole)
     )
-
-
-@cache
-def _simulated_pairs() -> dict[str, tuple[Any, Any]]:
-    # RandomState's stream is frozen, so an upgrade of NumPy cannot change a verdict.
-    draw = np.random.RandomState(430).standard_normal
-
-    def around(x: Any, intercept: Any, slope: float, sigma: float) -> tuple[Any, Any]:
-        return x, intercept + slope * x + sigma * draw(len(x))
-
-    return {
-        "data with a rising line and repeated x values": around(
-            np.round(12 + 3 * draw(41)), 7.3, 1.9, 4.1
-        ),
-        "data with a falling line and negative values": around(-2 + 5 * draw(24), -11.7, -3.4, 9.0),
-        "data with only four rows": around(np.array([3.1, 0.4, 7.9, 5.2]), 21.0, 2.6, 3.7),
-        "data on a small scale": around(0.02 + 0.006 * draw(33), 0.62, -21, 0.08),
-        "data on a large scale": around(5200 + 1900 * draw(150), -8300, 14.6, 21000),
-        "data that lie almost on a line": around(3 * draw(12), 4.4, 6.1, 0.5),
-        "data with an outlier": around(8 + draw(48), 30 + 70 * (np.arange(48) == 17), -2.7, 1.3),
-        "counts with zeros and repeated rows": (
-            np.array([0, 3, 0, 1, 1, 4, 2, 1, 5, 3, 0], dtype=float),
-            np.array([0, 7, 0, 4, 4, 6, 0, 4, 13, 7, 3], dtype=float),
-        ),
-    }
-
-
-@cache
-def _simulated_designs() -> dict[str, tuple[Any, Any]]:
-    draw = np.random.RandomState(6243).standard_normal
-
-    def around(rows: int, coefficients: list[float], scale: Any) -> tuple[Any, Any]:
-        # The shared column makes the predictors correlated, so separate lines give other slopes.
-        predictors = scale * (1 + draw((rows, 1)) + draw((rows, len(coefficients) - 1)))
-        design = np.column_stack([np.ones(rows), predictors])
-        return design, design @ coefficients + np.median(scale) * draw(rows)
-
-    return {
-        "data with one predictor": around(30, [-14.2, 3.7], 2.0),
-        "data with two predictors and only six rows": around(6, [9.1, -4.3, 5.9], 1.0),
-        "data with three predictors on a small scale": around(40, [0.7, 2.4, -1.6, 3.1], 0.1),
-        "data with five predictors": around(80, [260, 1.8, -2.9, 4.2, -1.3, 3.3], 40.0),
-        "data with predictors in very different units": around(
-            25, [17.0, 150.0, 3.2, -0.06], np.array([0.04, 2.0, 90.0])
-        ),
-        "counts with zeros, repeated rows and almost no trend": (
-            np.array([[1, i % 3, i % 2] for i in range(11)], dtype=float),
-            np.array([0, 7, 9, 4, 4, 0, 0, 7, 2, 13, 3], dtype=float),
-        ),
-    }

@@ -27,6 +27,30 @@ def agree(given: Array | None, wanted: Any, tolerance: float) -> bool:
         return bool(np.allclose(given, key, tolerance, _NEAR_ZERO * scale, equal_nan=True))
 
 
+def unordered(rows: Array) -> Array:
+    """Sort each column, and one that mixes them, which shows whether the rows stayed together.
+
+    Sorting whole rows would not do: rounding error can reorder rows that tie in one column.
+    """
+    mixed = np.abs(rows) @ np.sqrt(np.arange(2, 2 + rows.shape[1]))
+    return np.sort(np.column_stack([rows, mixed]), axis=0)
+
+
+def same_rows(given: Sequence[Any], wanted: Sequence[Any], tolerance: float) -> bool:
+    """Say whether two lists of columns have the same rows, in any order.
+
+    The tolerance is a share of each wanted column's range, or of its size if it is constant.
+    """
+    if list(map(len, given)) != list(map(len, wanted)):
+        return False
+    own, key = np.column_stack(given), np.column_stack(wanted)
+    low, spread, size = key.min(axis=0), np.ptp(key, axis=0), np.abs(key).max(axis=0)
+    unit = np.where(spread > 1e-9 * size, spread, np.where(size, size, 1))
+    with np.errstate(all="ignore"):
+        gaps = np.abs(unordered((own - low) / unit) - unordered((key - low) / unit))
+    return bool(gaps.max() <= tolerance)
+
+
 def any_number_mistake(
     given: Sequence[Array | None], keys: Sequence[Array], tolerance: float
 ) -> Mistake | None:

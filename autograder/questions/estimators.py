@@ -1,12 +1,13 @@
 """Estimator questions: the student's function against statsmodels, on several data sets."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from autograder.questions.cases import Case, Cases
+from autograder.questions.cases import Case, Cases, own_cases
 from autograder.questions.compare import agree, any_number_mistake, array
 from autograder.questions.mistakes import Mistake
+from autograder.questions.mistakes.mistake import quietly
 from autograder.questions.reasons import Reason
 from autograder.questions.result import Note, listed
 from autograder.questions.scoring import RIGHT, Verdict, not_attempted, score, wrong
@@ -15,6 +16,16 @@ from course.check.answers import Outcome
 from course.check.question import Question
 
 TOLERANCE = 1e-6
+_NEARLY = 0.05
+_DIVERGES = Note(
+    "Your function converges on every data set but the assignment's own. Your instructor will "
+    "read it."
+)
+_STOPS_EARLY = Note(
+    "Your results are on their way to the right ones, but the iteration stops too soon. Go on "
+    "until a step changes the coefficients by less than, say, 1e-8.",
+    "stopped too soon",
+)
 
 
 @dataclass(frozen=True)
@@ -25,37 +36,50 @@ class Trial:
     outcome: Outcome
     given: shapes.Array | None
     key: shapes.Array
+    iterative: bool
+
+    def gives(self, result: Any) -> bool:
+        close = self.iterative and shapes.converged(self.given, array(result))
+        return close or agree(self.given, result, TOLERANCE)
 
     @property
     def passed(self) -> bool:
-        return agree(self.given, self.key, TOLERANCE)
+        return self.gives(self.key)
 
 
 def estimator(
     question: Question,
     points: float,
     right: Callable[..., Any],
-    cases: Cases,
+    cases: Cases | Mapping[str, Sequence[Any]],
     mistakes: Sequence[Mistake] = (),
 ) -> float:
-    """Score a function. `right` takes the same arguments, and works from a statsmodels fit."""
+    """Score a function. `right` takes the same arguments, and works from a statsmodels fit.
+
+    `cases` may be a dict from a description of each data set to the arguments.
+    """
+    tried = cases if isinstance(cases, Cases) else own_cases(cases)
 
     def attempt(case: Case) -> Trial:
         outcome = question.call(case.arguments)
-        return Trial(case, outcome, shapes.as_array(outcome.value), array(right(*case.arguments)))
+        key = array(quietly(right, case.arguments))
+        return Trial(case, outcome, shapes.as_array(outcome.value), key, question.iterative)
 
     def judge(_: object) -> Verdict:
         trials = []
-        for case in cases.scored:
+        for case in tried.scored:
             trials.append(attempt(case))
             if trials[-1].outcome.stopped:
                 break
         outcomes = [trial.outcome for trial in trials]
         if all(trial.passed and not trial.outcome.routine for trial in trials):
             return RIGHT
-        return failed_call(question, outcomes) or wrong(
-            _diagnose(trials, mistakes, lambda: attempt(cases.lecture))
-        )
+        if verdict := failed_call(question, outcomes):
+            return verdict
+        # The simulated sets suit any starting point, which nobody has promised of the first.
+        if question.iterative and trials[1:] and all(trial.passed for trial in trials[1:]):
+            return Verdict(None, (_DIVERGES,))
+        return wrong(_diagnose(trials, mistakes, lambda: attempt(tried.lecture)))
 
     return score(question, points, judge)
 
@@ -82,7 +106,7 @@ def _diagnose(
 ) -> Note:
     """Return the most particular thing that is true of all the results."""
     for mistake in mistakes:
-        if all(agree(t.given, mistake.result_on(t.case.arguments), TOLERANCE) for t in trials):
+        if all(trial.gives(mistake.result_on(trial.case.arguments)) for trial in trials):
             return mistake.note
     given, keys = [trial.given for trial in trials], [trial.key for trial in trials]
     if general := any_number_mistake(given, keys, TOLERANCE):
@@ -93,6 +117,8 @@ def _diagnose(
     failed = next(trial for trial in trials if not trial.passed)
     if problem := _result_problem(failed, trials):
         return problem
+    if all(t.iterative and shapes.converged(t.given, t.key, _NEARLY) for t in trials):
+        return _STOPS_EARLY
     constant = all(trial.outcome.value == first.value for trial in trials)
     if constant and not first.notebook_numbers:
         return Note(

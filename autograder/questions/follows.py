@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from autograder.questions.mistakes.mistake import quietly
-from autograder.questions.result import Note, carried_note
+from autograder.questions.result import OWN_CODING, Note, carried_note, listed
 from course.check import workspace
-from course.check.answers import Function, Model, Table
-from course.check.shapes import as_array
+from course.check.answers import Answer, Function, Model, Table
+from course.check.shapes import Array, as_array
 
 # Each function's parameters name earlier answers. A function arrives as one that can be called.
 Follows = Sequence[Callable[..., Any]]
@@ -26,20 +26,34 @@ class Earlier(np.ndarray[Any, Any]):
 
 
 def carried(follows: Follows) -> Iterator[tuple[Any, Note]]:
-    """Yield what each method gives on answers that were not right, and a note that says so."""
+    """Yield what each method gives on answers that were not right, and a note that says so.
+
+    Methods are written for the key's coding, so a right fit arrives in that. Last comes what they
+    give in the student's own coding. Only a person can tell whether the question allows that.
+    """
     notebook = workspace.current()
-    for method in follows:
-        names = list(inspect.signature(method).parameters)
-        at_fault = [name for name in names if name in notebook.not_right]
-        earlier = [_usable(name, notebook) for name in names] if at_fault else [None]
-        if any(value is None for value in earlier):
-            continue
-        try:
-            value = np.asarray(quietly(method, earlier), dtype=float)
-        except (ValueError, LookupError, TypeError):  # the earlier answer has another shape
-            continue
-        if np.isfinite(value).all():
-            yield value, carried_note(at_fault)
+    methods = [(method, list(inspect.signature(method).parameters)) for method in follows]
+    for method, names in methods:
+        if at_fault := [name for name in names if name in notebook.not_right]:
+            answers = {name: notebook.recoded.get(name) or notebook.fetch(name) for name in names}
+            yield from ((value, carried_note(at_fault)) for value in _worked_out(method, answers))
+    for method, names in methods:
+        if recoded := [name for name in names if name in notebook.recoded]:
+            said = Note(f"This is read off {listed(recoded)} as you coded it.", OWN_CODING)
+            answers = {name: notebook.fetch(name) for name in names}
+            yield from ((value, said) for value in _worked_out(method, answers))
+
+
+def _worked_out(method: Callable[..., Any], answers: dict[str, Answer]) -> list[Array]:
+    """Return the method's result, unless these answers give none."""
+    earlier = [_usable(name, answer) for name, answer in answers.items()]
+    if any(value is None for value in earlier):
+        return []
+    try:
+        value = np.asarray(quietly(method, earlier), dtype=float)
+    except (ValueError, LookupError, TypeError):  # the earlier answer has another shape
+        return []
+    return [value] if np.isfinite(value).all() else []
 
 
 def from_accepted(follows: Follows) -> Iterator[Any]:
@@ -51,8 +65,9 @@ def from_accepted(follows: Follows) -> Iterator[Any]:
             yield quietly(method, [accepted[name] for name in names])
 
 
-def _usable(name: str, notebook: workspace.Workspace) -> Any:
-    match answer := notebook.fetch(name):
+def _usable(name: str, answer: Answer) -> Any:
+    notebook = workspace.current()
+    match answer:
         case Function():
             return lambda *arguments: as_array(notebook.call(name, arguments).value)
         case Model():

@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 
-import numpy as np
 import pandas as pd
 
-from autograder.questions.compare import agree
+from autograder.questions.compare import agree, unordered
 from autograder.questions.mistakes import Mistake
 from autograder.questions.result import Note
 from autograder.questions.scoring import RIGHT, Verdict, score, wrong
@@ -38,10 +37,4 @@ def data_frame(
 
 
 def _unordered(table: pd.DataFrame) -> Array:
-    """Sort each column, and one that mixes them, which shows whether the rows stayed together.
-
-    Sorting whole rows would not do: rounding error can reorder rows that tie in one column.
-    """
-    values = table.to_numpy(dtype=float)
-    mixed = np.abs(values) @ np.sqrt(np.arange(2, 2 + values.shape[1]))
-    return np.sort(np.column_stack([values, mixed]), axis=0)
+    return unordered(table.to_numpy(dtype=float))

@@ -1,12 +1,16 @@
-"""Plot questions: a scatter plot, its least squares line and its labels earn a third each."""
+"""Plot questions: a scatter plot's points, its lines or curves and its labels earn equal shares."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.spatial import KDTree
 
+from autograder.questions.curves import NO_LINE, line_fault, shows_line
 from autograder.questions.follows import Follows, carried
+from autograder.questions.labels import Axis, label_faults
 from autograder.questions.mistakes import common
 from autograder.questions.reference import line
 from autograder.questions.result import Note
@@ -14,113 +18,131 @@ from autograder.questions.scoring import Verdict, score
 from course.check.answers import Answer, Plot
 from course.check.question import Question
 from course.check.shapes import Array
-from course.sentences import meanings_in
-from course.sentences.lexicon import vocabulary
+from course.errors import CourseError
 
-# Shares of the data's range. A line drawn from rounded coefficients looks the same, so it passes.
-_POINT_TOLERANCE = 1e-3
-_LINE_TOLERANCE = 0.01
-
-
-@dataclass(frozen=True)
-class Axis:
-    """What belongs on an axis: its values, and its variable and unit in the vocabulary."""
-
-    values: ArrayLike
-    variable: str
-    unit: str = ""
+_POINT_TOLERANCE = 1e-3  # of the data's range
+_FEW_VALUES = 12  # an axis with no more distinct values than this may be jittered
+_AXES_SWAPPED = Note(
+    "The axes are swapped. The predictor goes across, and the response goes up.",
+    common.SWAPPED.name,
+)
+NO_POINTS = Note("The plot has no points. Draw one for each row with `ax.scatter`.", "no points")
+_WRONG_POINTS = Note(
+    "The points are not the ones asked for. Check the table and its two columns.", "wrong points"
+)
 
 
-def plot(question: Question, points: float, x: Axis, y: Axis, *, follows: Follows = ()) -> float:
-    """Score a scatter plot of y on x. In a residual plot the least squares line is y = 0.
+def plot(
+    question: Question,
+    points: float,
+    x: Axis,
+    y: Axis,
+    *,
+    fitted: ArrayLike | None = None,
+    groups: ArrayLike | None = None,
+    follows: Follows = (),
+) -> float:
+    """Score a scatter plot of y on x, with one line or curve, or one for each of the `groups`.
 
-    `follows` has ways to get the line's intercept and slope from earlier answers.
+    `fitted` is its height at each row. Without that it is the least squares line, which in a
+    residual plot is y = 0. `follows` has ways to get from earlier answers either those heights, or
+    one line's intercept and slope.
     """
-    wanted = np.column_stack([np.asarray(x.values, float), np.asarray(y.values, float)])
+    rows = _rows(x.values, y.values, fitted, groups)
+    wanted = rows[["x", "y"]].to_numpy()
 
     def judge(answer: Answer) -> Verdict:
         assert isinstance(answer, Plot)
-        drawn = np.array(answer.points, dtype=float).reshape(-1, 2)
-        drawn = drawn[np.isfinite(drawn).all(axis=1)]
-        across, up, shown, notes = x, y, wanted, []
+        drawn, axes, shown, notes = drawn_points(answer), (x, y), rows, []
         # After a slip in the points, the line and the labels are judged by what was drawn.
         if not _includes(drawn, wanted):
             if _includes(drawn, wanted[:, ::-1]):
-                across, up, shown = y, x, wanted[:, ::-1]
-                notes.append(Note(_AXES_SWAPPED, common.SWAPPED.name))
+                axes, notes = (y, x), [_AXES_SWAPPED]
+                shown = rows.assign(x=rows["y"], y=rows["x"])
             else:
-                shown = drawn if len(drawn) > 2 and np.ptp(drawn, axis=0).all() else wanted
-                notes.append(_WRONG_POINTS if len(drawn) else _NO_POINTS)
-        excused = []
-        if not _shows_line(answer, line(*shown.T).params, shown):
-            excused = [said for own, said in carried(follows) if _shows_line(answer, own, shown)]
-            notes += [] if excused else [_WRONG_LINE if answer.lines else _NO_LINE]
-        faults = _label_faults(answer, across, up, as_drawn=_WRONG_POINTS in notes)
-        if certain := [note for note in faults if note.mistake]:
-            notes.append(certain[0])
-        elif faults:
-            return Verdict(None, (faults[0], *notes))
-        return Verdict(1 - len(notes) / 3, (*notes, *excused[:1]))
+                notes = [_WRONG_POINTS if len(drawn) else NO_POINTS]
+                if len(drawn) > 2 and np.ptp(drawn, axis=0).all():
+                    shown = _rows(drawn[:, 0], drawn[:, 1], None, None)
+        excused: list[Note] = []
+        if question.needs_line and (fault := line_fault(answer, _curves(shown), _height(shown))):
+            excused = [said for own, said in carried(follows) if _follows(answer, own, shown)]
+            plain = fitted is None and groups is None
+            if shown is not rows and not plain and fault is not NO_LINE:
+                is_right = not line_fault(answer, _curves(rows), _height(rows))
+                fault = None if is_right else _UNJUDGED
+            notes += [fault] if fault and not excused else []
+        texts = answer.x_label, answer.y_label
+        faults = label_faults(texts, axes, as_drawn=_WRONG_POINTS in notes)
+        return shared_out(question, notes, faults, excused[:1])
 
     return score(question, points, judge)
 
 
-_AXES_SWAPPED = "The axes are swapped. The predictor goes across, and the response goes up."
-_NO_POINTS = Note("The plot has no points. Draw one for each row with `ax.scatter`.", "no points")
-_WRONG_POINTS = Note(
-    "The points are not the ones asked for. Check the table and its two columns.", "wrong points"
-)
-_NO_LINE = Note(
-    "The plot has no line. Add it with `ax.plot`, `ax.axline` or `ax.axhline`.", "no line"
-)
-_WRONG_LINE = Note("The line is not the one that fits these points.", "wrong line")
+_UNJUDGED = Note("The lines cannot be judged on these points. Your instructor will look at them.")
+
+
+def shared_out(
+    question: Question, notes: Sequence[Note], labels: Sequence[Note], excused: Sequence[Note] = ()
+) -> Verdict:
+    """Each note costs a share, and the labels cost one between them. A doubt holds the answer."""
+    lost = [*notes, *([note for note in labels if note.mistake] or labels)[:1]]
+    if doubts := [note for note in lost if not note.mistake]:
+        return Verdict(None, (*doubts, *(note for note in lost if note.mistake)))
+    return Verdict(1 - len(lost) / (3 if question.needs_line else 2), (*lost, *excused))
+
+
+def drawn_points(answer: Plot) -> Array:
+    drawn = np.array(answer.points, dtype=float).reshape(-1, 2)
+    finite: Array = drawn[np.isfinite(drawn).all(axis=1)]
+    return finite
+
+
+def _rows(x: Any, y: Any, fitted: Any, groups: Any) -> pd.DataFrame:
+    """Return the rows that can be drawn. A fit's Series leaves out those that it dropped."""
+    given = {"x": x, "y": y, "fitted": fitted, "group": groups}
+    columns = {name: each for name, each in given.items() if each is not None}
+    if len(set(map(len, columns.values()))) == 1:
+        columns = {name: np.asarray(each) for name, each in columns.items()}
+    elif not all(isinstance(each, pd.Series) for each in columns.values()):
+        raise CourseError("A plot's axes, `fitted` and `groups` must have one value for each row.")
+    return pd.DataFrame({"group": 0} | columns).dropna().astype({"x": float, "y": float})
+
+
+def _curves(rows: pd.DataFrame) -> list[Array]:
+    """Return the points that each group's line or curve passes through."""
+    return [
+        np.column_stack([part["x"], part["fitted"] if "fitted" in part else _straight(part)])
+        for _, part in rows.groupby("group")
+    ]
+
+
+def _straight(rows: pd.DataFrame) -> Any:
+    return line(rows["x"], rows["y"]).fittedvalues
+
+
+def _height(rows: pd.DataFrame) -> float:
+    return float(np.ptp(rows["y"]))
+
+
+def _follows(answer: Plot, own: Array, rows: pd.DataFrame) -> bool:
+    if own.shape == (2,):
+        heights = own[0] + own[1] * rows["x"]
+        return shows_line(answer, np.column_stack([rows["x"], heights]), _height(rows))
+    fits = own.shape == (len(rows),)
+    return fits and not line_fault(answer, _curves(rows.assign(fitted=own)), _height(rows))
 
 
 def _includes(drawn: Array, wanted: Array) -> bool:
     if not len(drawn):
         return False
     extent = np.ptp(wanted, axis=0)
-    distances, _ = KDTree(drawn / extent).query(wanted / extent)
+    steady = np.column_stack([_without_jitter(drawn[:, i], wanted[:, i]) for i in (0, 1)])
+    distances, _ = KDTree(steady / extent).query(wanted / extent)
     return bool(np.max(distances) < _POINT_TOLERANCE)
 
 
-def _shows_line(answer: Plot, coefficients: Array, points: Array) -> bool:
-    def is_it(corners: Array) -> bool:
-        gaps = np.abs(corners[:, 1] - coefficients[0] - coefficients[1] * corners[:, 0])
-        return bool(np.ptp(corners[:, 0]) > 0 and gaps.max() <= allowed)
-
-    allowed = _LINE_TOLERANCE * np.ptp(points[:, 1])
-    return coefficients.shape == (2,) and any(
-        is_it(np.array(each)) for each in answer.lines if each
-    )
-
-
-def _label_faults(answer: Plot, across: Axis, up: Axis, as_drawn: bool) -> list[Note]:
-    x_words, y_words = meanings_in(answer.x_label), meanings_in(answer.y_label)
-    # One label alone may mention the other axis, as "observed minus fitted" does.
-    if up.variable in x_words - y_words and across.variable in y_words - x_words:
-        return [Note("The two labels are each on the other's axis.", "labels swapped")]
-    notes = _label(answer.x_label, across, as_drawn), _label(answer.y_label, up, as_drawn)
-    return [note for note in notes if note]
-
-
-def _label(text: str, axis: Axis, as_drawn: bool) -> Note | None:
-    """Return what is wrong with a label. A note with no mistake's name is a doubt, and holds."""
-    meanings = meanings_in(text)
-    if text.strip().casefold() in ("", "x", "y"):
-        return Note("An axis has no label that says what it shows.", "axis not labelled")
-    named = [each for name in meanings if (each := vocabulary().meanings.get(name))]
-    variables = [each for each in named if each.kind == "variable" and each.unit]
-    if as_drawn and axis.variable not in meanings and len(variables) == 1:
-        axis = Axis((), variables[0].id, variables[0].unit)  # other points, under their own name
-    wanted = vocabulary().meanings.get(axis.variable)
-    if axis.variable not in meanings and variables and wanted and wanted.kind == "variable":
-        return Note(
-            f"The label `{text}` names another variable than its axis shows.", "wrong label"
-        )
-    if axis.variable not in meanings:
-        doubt = f"The label `{text}` does not plainly name what its axis should show."
-        return Note(f"{doubt} Your instructor will read it.")
-    if axis.unit and axis.unit not in meanings:
-        return Note(f"The label `{text}` does not give the axis's unit.", "unit missing from label")
-    return None
+def _without_jitter(drawn: Array, wanted: Array) -> Array:
+    if len(levels := np.unique(wanted)) > min(_FEW_VALUES, len(wanted) / 3):
+        return drawn
+    nearest = levels[np.abs(drawn[:, None] - levels).argmin(axis=1)]
+    return np.where(np.abs(drawn - nearest) < np.diff(levels).min() / 2, nearest, drawn)

@@ -1,6 +1,7 @@
 """End a hidden test: show its result, and give nbgrader a score that it cannot misread."""
 
-from autograder.questions.result import Result, Status
+from autograder.questions.reasons import Reason
+from autograder.questions.result import OWN_CODING, Result, Status
 from course.check import workspace
 
 
@@ -11,6 +12,8 @@ def report(result: Result) -> float:
     returns 0, which only a plain nbgrader course takes for its score.
     """
     notebook = workspace.current()
+    if OWN_CODING in result.mistakes:
+        result = result.held(Reason.OTHER_CODING)
     if result.status is Status.RIGHT:
         notebook.not_right.discard(result.question)
     else:

@@ -25,6 +25,7 @@ class Reason(StrEnum):
     CHANGED_INPUT = "changed input"
     SHARED_WORKING = "shared working"
     NEEDS_OWN_INPUT = "needs own input"
+    OTHER_CODING = "other coding"
     # The whole notebook.
     UNREADABLE = "unreadable file"
     UNFINISHED = "unfinished"
@@ -60,6 +61,10 @@ _CAUSES = _OURS | {
     Reason.CHANGED_INPUT: "This answer is not right, and the line `{}` may be the reason.",
     Reason.SHARED_WORKING: "This answer is not right, and uses `{}`, which may be the reason.",
     Reason.NEEDS_OWN_INPUT: "This answer builds on `{}`, and could not be tried apart from it.",
+    Reason.OTHER_CODING: (
+        "This answer builds on a fit whose coefficients are coded otherwise than in the solution, "
+        "such as with another baseline or center."
+    ),
     Reason.UNREADABLE: "{}",
     Reason.UNFINISHED: "{}",
 }

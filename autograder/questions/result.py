@@ -10,10 +10,12 @@ from autograder.questions.reasons import OUR_FAULTS, Reason, cause
 # Stored in graded notebooks. Add fields with defaults; any other change needs a new version.
 MIME = "application/vnd.regcourse.result.v1+json"
 CARRIED = "right method on an earlier wrong value"
+OWN_CODING = "read off a fit that is coded otherwise"  # a result with this note is held
 READY_MADE = "ready-made routine"
 # These names say how an answer is off and not why, so the fault may lie in what it was given.
 SYMPTOMS = frozenset(
     ("", "wrong rows", "wrong points", "wrong line", "wrong number", "result is NaN")
+    + ("wrong response", "other model")
     + ("undefined name", "stops with an error", "does not finish")
     + ("cell raised an error", "cell was stopped")
     + ("rounding too early",)  # one of a dozen roundings can match by chance
@@ -21,6 +23,8 @@ SYMPTOMS = frozenset(
 # These are made in fitting a model, and show in everything that is read off it.
 IN_THE_FIT = frozenset(
     ("x and y swapped", "wrong variable", "full data for own sample", "no intercept")
+    + ("wrong family", "other level of the outcome", "log forgotten", "term missing", "extra term")
+    + ("factor as a number", "wrong weights", "wrong offset")
 )
 
 

@@ -85,5 +85,5 @@ def _in_brief(answer: Answer) -> str:
             return shapes.in_words(answer)
         case Model(response, estimates, rows):
             terms = ", ".join(f"{term} {value:.7g}" for term, value in estimates.items())
-            return f"{response} fitted to {rows} rows: {terms}"[:300]
+            return f"{response}{f' fitted to {rows} rows' * bool(rows)}: {terms}"[:300]
     return ""

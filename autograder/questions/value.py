@@ -1,4 +1,4 @@
-"""Value questions: a number, an array or a fitted model."""
+"""Value questions: a number or an array."""
 
 from collections.abc import Sequence
 from itertools import chain
@@ -12,7 +12,7 @@ from autograder.questions.mistakes import Mistake, common
 from autograder.questions.result import Note
 from autograder.questions.scoring import RIGHT, Verdict, score, wrong
 from course.check import workspace
-from course.check.answers import Answer, Model
+from course.check.answers import Answer
 from course.check.question import Question
 from course.check.shapes import Array, as_array
 
@@ -51,20 +51,6 @@ def value(
     return score(question, points, judge, lambda answer: _known(answer, mistakes))
 
 
-def model(question: Question, points: float, right: Any, mistakes: Sequence[Mistake] = ()) -> float:
-    """Score a fitted model by its estimates, whatever its terms are called or their order."""
-
-    def judge(answer: Answer) -> Verdict:
-        assert isinstance(answer, Model)
-        if _same_fit(answer, right):
-            return RIGHT
-        if mistake := next((m for m in mistakes if _same_fit(answer, m.result_on())), None):
-            return wrong(mistake.note)
-        return wrong(_how_fits_differ(answer, right))
-
-    return score(question, points, judge)
-
-
 def _matches(given: Array | None, wanted: Any) -> bool:
     """Right to the tolerance, or typed with four significant digits or more."""
     key = array(wanted)
@@ -87,25 +73,3 @@ def _exactly(given: Array | None, mistakes: Sequence[Mistake]) -> Note | None:
     """In some samples a wrong method lands within the tolerance. All its digits give it away."""
     methods = (slip for slip in mistakes if slip.name != common.ROUNDED_EARLY.name)
     return next((slip.note for slip in methods if agree(given, slip.result_on(), EXACT)), None)
-
-
-def _same_fit(answer: Model, fit: Any) -> bool:
-    estimates = array(sorted(answer.estimates.values()))
-    return answer.rows == fit.nobs and agree(estimates, sorted(fit.params), TOLERANCE)
-
-
-def _how_fits_differ(answer: Model, right: Any) -> Note:
-    if answer.rows != right.nobs:
-        return Note(
-            f"Your model is fitted to {answer.rows} rows, and the question's table has "
-            f"{right.nobs:.0f}. Was a table filtered or replaced on the way?",
-            "wrong rows",
-        )
-    wanted = right.model.exog_names
-    if list(answer.estimates) == wanted[1:] and answer.response == right.model.endog_names:
-        return common.NO_INTERCEPT.note
-    terms = ", ".join(f"`{term}`" for term in answer.estimates)
-    return Note(
-        f"Your model of `{answer.response}` has the terms {terms}, and its estimates are not "
-        "those of the model in the question. Check the formula and the columns that it uses."
-    )

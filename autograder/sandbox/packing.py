@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from autograder.sandbox.wire import encode
-from course.check.answers import Answer, Missing, Numbers, Outcome, Plot, Table
+from course.check.answers import Answer, Missing, Model, Numbers, Observations, Outcome, Plot, Table
 
 _KINDS = {kind.__name__: kind for kind in get_args(Answer)}
 # Only the grader says what was stopped.
@@ -47,6 +47,10 @@ def _is_whole(answer: Answer) -> bool:
             return (
                 rows >= 0 and lengths <= {rows} and sorted(columns) == sorted([*numeric, *textual])
             )
+        case Model(rows=rows, observations=Observations() as seen):
+            always = (seen.response, seen.fitted, seen.projected, seen.leverages)
+            optional = {len(seen.weights), len(seen.offset)}
+            return rows > 0 and set(map(len, always)) == {rows} and optional <= {0, rows}
         case Plot(points=points, lines=lines):
             return all(len(point) == 2 for part in (points, *lines) for point in part)
     return True

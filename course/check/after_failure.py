@@ -4,7 +4,7 @@ import re
 
 import pandas as pd
 
-from course.check.describe import is_fit
+from course.check.describe_fit import is_fit
 from course.journal import CellRun, Failure, Journal
 from course.names import misspelling
 

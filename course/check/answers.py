@@ -36,13 +36,36 @@ class Table:
 
 
 @dataclass(frozen=True)
+class Observations:
+    """What a fit has for each row. None of it depends on how the predictors are coded.
+
+    `projected` and `leverages` are those of ordinary least squares on the fit's design matrix,
+    whatever the family. They tell designs apart exactly, even where an iteration stopped early.
+    """
+
+    response: list[float]
+    fitted: list[float]  # on the response's scale
+    projected: list[float]
+    leverages: list[float]
+    weights: list[float]  # with mean 1, or empty if all are equal
+    offset: list[float]  # or empty if it is the same in every row
+
+
+@dataclass(frozen=True)
 class Model:
-    """A fitted statsmodels regression."""
+    """A fitted regression. scikit-learn keeps no data: its fits have 0 rows and no observations."""
 
     response: str
     estimates: dict[str, float]
     rows: int
-    summary: dict[str, float] = field(default_factory=dict)  # "rsquared", "scale" and "mean"
+    # "rsquared", "scale", the response's "mean", the negative binomial's "alpha", and
+    # "uncertainty": the sum of the variances of the rows' linear predictors.
+    summary: dict[str, float] = field(default_factory=dict)
+    family: str = "linear"
+    link: str = "identity"
+    errors: str = ""  # the kind of standard errors, such as "HC3", unless they are the usual ones
+    penalized: bool = False
+    observations: Observations | None = None
 
 
 @dataclass(frozen=True)

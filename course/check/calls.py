@@ -17,7 +17,8 @@ import numpy as np
 import pandas as pd
 
 from course.check.answers import Answer, Missing, Outcome
-from course.check.describe import describe, is_fit
+from course.check.describe import describe
+from course.check.describe_fit import is_fit
 
 READY_MADE_LIBRARIES = {"statsmodels": "statsmodels", "sklearn": "scikit-learn"}
 READY_MADE_NAMES = {

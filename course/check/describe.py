@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 
 from course.check.answers import Answer, Function, Missing, Model, Numbers, Other, Plot, Table, Text
+from course.check.describe_fit import describe_fit
 from course.check.describe_plot import describe_plot
 
 MAX_VALUES = 200_000
@@ -28,8 +29,8 @@ def describe(value: object) -> Answer:
         return Text(value[:MAX_VALUES])
     if isinstance(value, pd.DataFrame):
         return _table(value)
-    if is_fit(value):
-        return _model(value)
+    if fit := describe_fit(value):
+        return fit if fit.rows <= MAX_VALUES else _TOO_LARGE
     if plot := describe_plot(value):
         return plot
     if callable(value):
@@ -55,11 +56,6 @@ def fingerprint(answer: Answer) -> str:
 
 def _seven_digits(values: object) -> bytes:
     return np.asarray(values, dtype=float).clip(-1e38, 1e38).astype("<f4").tobytes()
-
-
-def is_fit(value: object) -> bool:
-    """Say whether this is a statsmodels result, without importing statsmodels."""
-    return type(value).__module__.startswith("statsmodels") and hasattr(value, "params")
 
 
 def _has_no_body(value: object) -> bool:
@@ -112,11 +108,3 @@ def _table(frame: pd.DataFrame) -> Answer:
         else:
             textual[name] = [str(entry) for entry in column.astype(str)]
     return Table(numeric, textual, columns, len(frame))
-
-
-def _model(fit: Any) -> Model:
-    estimates = zip(fit.model.exog_names, np.ravel(fit.params).tolist(), strict=False)
-    named = {str(term): estimate for term, estimate in estimates}
-    summary = {name: float(getattr(fit, name, np.nan)) for name in ("rsquared", "scale")}
-    summary["mean"] = float(np.mean(fit.model.endog))
-    return Model(str(fit.model.endog_names), named, int(fit.nobs), summary)

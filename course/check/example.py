@@ -31,7 +31,7 @@ def try_example(
     result, problem = shapes.as_array(outcome.value), shapes.numbers(outcome.value, np.shape(gives))
     if result is None:
         return CheckState.PROBLEM, f"Look at the result of {call}. {problem}"
-    if _same(result, gives):
+    if _same(result, gives) or (question.iterative and shapes.converged(result, gives)):
         return (
             CheckState.FINE,
             f"{call} gives {_show(gives)}, as it should. Grading tries other data.",
@@ -40,7 +40,8 @@ def try_example(
     advice = next((text for text, wrong in known.items() if _same(result, wrong)), "")
     advice = advice or _borrowing(outcome.notebook_data) or problem
     if not advice and np.allclose(result, gives, rtol=0.01):
-        advice = "That is close. Is something rounded on the way, or at the end?"
+        cause = "Does the loop stop too soon, or is" if question.iterative else "Is"
+        advice = f"That is close. {cause} something rounded on the way, or at the end?"
     advice = advice or _borrowing(outcome.notebook_numbers)
     advice = advice or "The example is small enough to work by hand: compare step by step."
     return (

@@ -22,6 +22,8 @@ class Question:
     shape_problem: Callable[[Answer], str]
     own_sample: bool = False
     ready_made: bool = field(default=False, kw_only=True)  # a function may use such routines
+    iterative: bool = field(default=False, kw_only=True)  # it may stop when it is close
+    needs_line: bool = field(default=True, kw_only=True)  # of a plot
 
     def call(self, arguments: Sequence[object]) -> Outcome:
         outcome = workspace.current().call(self.name, arguments)

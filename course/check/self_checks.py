@@ -1,6 +1,5 @@
 """The self-checks. Each declares a question, and tells the student what it can without a key."""
 
-import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
@@ -10,6 +9,7 @@ from numpy.typing import ArrayLike
 from course.check import shapes, verdicts
 from course.check.answers import Answer, Model, Plot
 from course.check.example import try_example, try_random_example
+from course.check.model_words import model_in_words
 from course.check.question import Question
 from course.check.say import CheckState, Said, say
 from course.errors import grading
@@ -17,7 +17,6 @@ from course.sentences import meanings_in
 from course.sentences.lexicon import vocabulary
 
 _Verdict = tuple[CheckState, str]
-_LEVEL = re.compile(r"\[T\.[^\]]*\]")  # as in Sex[T.B]
 _LATER = "Whether it is right is checked in grading."
 
 
@@ -37,13 +36,14 @@ def table(name: str, *columns: str, own_sample: bool = False) -> Question:
 
 
 def model(name: str, *, own_sample: bool = False) -> Question:
-    """The answer is a regression fitted with statsmodels."""
+    """The answer is a fitted regression."""
     return _run(Question(name, shapes.model, own_sample), partial(_formula_of, name))
 
 
-def plot(name: str, *, own_sample: bool = False) -> Question:
-    """The answer is a scatter plot with a line and labelled axes."""
-    return _run(Question(name, shapes.plot, own_sample), _parts_of_plot, draws=True)
+def plot(name: str, *, own_sample: bool = False, line: bool = True) -> Question:
+    """The answer is a scatter plot with labelled axes and, if `line`, lines or curves."""
+    question = Question(name, shapes.plot, own_sample, needs_line=line)
+    return _run(question, partial(_parts_of_plot, line), draws=True)
 
 
 def function(
@@ -54,13 +54,15 @@ def function(
     slips: Mapping[str, ArrayLike] | None = None,
     arrays: bool = False,
     ready_made: bool = False,
+    iterative: bool = False,
 ) -> Question:
     """The answer is a function, which `gives` this result on the arguments in `example`.
 
     `slips` maps a sentence of advice to the result of the mistake that it is about. Lists are
     passed as Series, or as `arrays`. With `ready_made`, it may use routines such as `polyfit`.
+    An `iterative` function need only come close, here and in grading.
     """
-    question = Question(name, shapes.function, ready_made=ready_made)
+    question = Question(name, shapes.function, ready_made=ready_made, iterative=iterative)
     return _run(question, lambda _: try_example(question, example, gives, slips or {}, arrays))
 
 
@@ -100,13 +102,8 @@ def _run(
 
 
 def _formula_of(name: str, answer: Answer) -> _Verdict:
-    """Write the formula from the fit's own terms, so that a fit made from arrays has one too."""
     assert isinstance(answer, Model)
-    terms = dict.fromkeys(_LEVEL.sub("", term) for term in answer.estimates)
-    predictors = [term for term in terms if term not in ("Intercept", "const")]
-    formula = f"{answer.response} ~ {' + '.join(predictors) or 1}"
-    without = "" if len(predictors) < len(terms) else " with no intercept,"
-    said = f"`{name}` is `{formula}`,{without} fitted to {answer.rows} rows."
+    said = f"`{name}` is {model_in_words(answer)}."
     return CheckState.FINE, f"{said} Is that the model that the question asks for?"
 
 
@@ -118,11 +115,11 @@ def _digits_of(name: str, answer: Answer) -> _Verdict:
     return CheckState.FINE, said
 
 
-def _parts_of_plot(answer: Answer) -> _Verdict:
+def _parts_of_plot(needs_line: bool, answer: Answer) -> _Verdict:
     assert isinstance(answer, Plot)
     parts = {
         "the points": answer.points,
-        "the line": answer.lines,
+        "the line": answer.lines or not needs_line,
         "a label on each axis": answer.x_label.strip() and answer.y_label.strip(),
     }
     if absent := [part for part, drawn in parts.items() if not drawn]:
@@ -130,10 +127,8 @@ def _parts_of_plot(answer: Answer) -> _Verdict:
     labels = {"x": answer.x_label, "y": answer.y_label}
     if bare := [axis for axis, label in labels.items() if _lacks_its_unit(label)]:
         return CheckState.UNCLEAR, f"Add the unit to the label for {' and for '.join(bare)}."
-    return (
-        CheckState.FINE,
-        "The plot has points, a line and two labels. Grading checks what they show.",
-    )
+    has = "points, a line and two labels" if needs_line else "points and two labels"
+    return CheckState.FINE, f"The plot has {has}. Grading checks what they show."
 
 
 def _lacks_its_unit(label: str) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from course.check.answers import Answer, Function, Model, Numbers, Other, Plot, Table, Text
 
@@ -11,6 +11,10 @@ Array = NDArray[np.float64]
 NOT_FINITE = (
     "It holds NaN or infinity. Look for a division by zero, the square root of a negative number, "
     "or two Series whose indexes do not line up."
+)
+_NOT_FITTED = (
+    *("OLS", "WLS", "GLS", "GLM", "Logit", "Probit", "Poisson", "NegativeBinomial"),
+    *("LinearRegression", "LogisticRegression", "PoissonRegressor"),
 )
 
 
@@ -21,6 +25,14 @@ def as_array(answer: Answer) -> Array | None:
     if isinstance(answer, Table) and answer.numeric:
         return np.array(list(answer.numeric.values()), dtype=float).T.squeeze()
     return None
+
+
+def converged(given: Array | None, wanted: ArrayLike, within: float = 1e-4) -> bool:
+    """Say whether an iteration came close enough. Its error is as large in the small entries."""
+    key = np.asarray(wanted, dtype=float)
+    if given is None or given.shape != key.shape:
+        return False
+    return bool((np.abs(given - key) <= within * np.abs(key).max(initial=0)).all())
 
 
 def in_words(answer: Answer) -> str:
@@ -73,7 +85,7 @@ def model(answer: Answer) -> str:
     match answer:
         case Model():
             return ""
-        case Other("OLS"):
+        case Other(name) if name in _NOT_FITTED:
             return "The model is set up but not yet fitted. Add `.fit()`."
         case Other("Summary"):
             return "This is the model's summary. Keep the fitted model itself, before `.summary()`."

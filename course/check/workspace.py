@@ -22,6 +22,7 @@ class Workspace(ABC):
     def __init__(self) -> None:
         self.not_right: set[str] = set()  # the answers that have been tested and did not pass
         self.accepted: dict[str, Any] = {}  # the values that passed, with the digits they had
+        self.recoded: dict[str, Answer] = {}  # the keys of the fits that passed in another coding
 
     @abstractmethod
     def fetch(self, name: str) -> Answer:

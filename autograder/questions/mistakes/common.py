@@ -20,6 +20,33 @@ NO_INTERCEPT = Mistake(
     "This is the result for a line forced through the origin. The model needs an intercept, "
     "which in a design matrix is the column of ones.",
 )
+WRONG_FAMILY = Mistake(
+    "wrong family",
+    "This comes from another kind of regression than the one in the question. What kind of "
+    "response is it: a measurement, a yes or no, or a count?",
+)
+OTHER_LEVEL = Mistake(
+    "other level of the outcome",
+    "This is the result for the outcome's other level, so every sign is reversed. Code the level "
+    "that the question asks about as 1, and the other as 0.",
+)
+LOG_FORGOTTEN = Mistake(
+    "log forgotten",
+    "A variable that should be on the log scale went in as it is. Wrap it in `np.log`.",
+)
+TERM_MISSING = Mistake(
+    "term missing",
+    "This comes from a model that leaves out a term. Compare your formula with the question.",
+)
+EXTRA_TERM = Mistake(
+    "extra term",
+    "This comes from a model with a term that the question does not ask for.",
+)
+FACTOR_AS_NUMBER = Mistake(
+    "factor as a number",
+    "A variable that names groups went in as a number, which forces the groups onto one slope. "
+    "Give each group its own coefficient, as `C(...)` does.",
+)
 NOT_CENTERED = Mistake(
     "no centering",
     "This is what comes out when the mean is not subtracted first. The formula works with "

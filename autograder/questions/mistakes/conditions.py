@@ -4,9 +4,10 @@ from typing import Any
 
 import numpy as np
 
+from autograder.questions.formulas import leverages
 from autograder.questions.mistakes import common
 from autograder.questions.mistakes.mistake import Mistake
-from autograder.questions.reference import leverages, line
+from autograder.questions.reference import line
 
 LEVERAGE = (
     Mistake(

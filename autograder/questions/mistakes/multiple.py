@@ -4,9 +4,10 @@ from typing import Any
 
 import numpy as np
 
+from autograder.questions.formulas import f_statistic
 from autograder.questions.mistakes import common, values
 from autograder.questions.mistakes.mistake import Mistake
-from autograder.questions.reference import f_statistic, matrix_fit
+from autograder.questions.reference import matrix_fit
 
 _COUNT = "Count the coefficients again: p is the number of columns of X, the ones among them."
 OTHER_GROUP = Mistake(

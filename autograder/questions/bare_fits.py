@@ -1,0 +1,71 @@
+"""Judge a fit that keeps no data, as scikit-learn's do, by trying it on the key's rows."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.special import expit
+
+from autograder.questions.compare import same_rows
+from autograder.questions.fit_faults import fault_in, table_of
+from autograder.questions.result import Note
+from autograder.questions.same_fit import CONVERGED, EXACT, same_model
+from autograder.questions.scoring import RIGHT, Verdict, wrong
+from course.check.answers import Model
+from course.check.describe_fit import basis_of, observations
+from course.check.model_words import INTERCEPTS
+
+_MEANS: dict[str, Any] = {"identity": np.asarray, "logit": expit, "log": np.exp}
+_CANNOT_TELL = Verdict(
+    None,
+    (
+        Note(
+            "This fit does not keep its data, and its coefficients alone do not show that it is "
+            "the model in the question. Your instructor will read it."
+        ),
+    ),
+)
+
+
+def judge_bare(answer: Model, key: Model, fit: Any) -> Verdict:
+    """A column may have been changed under its name, so numbers that differ prove nothing."""
+    wanted = key.observations
+    assert wanted
+    by_name = _named_columns(answer, fit)
+    design = _in_order(answer, fit) if by_name is None else by_name
+    if design is None or key.link not in _MEANS or wanted.offset:
+        return _CANNOT_TELL
+    response = np.array(wanted.response)
+    with np.errstate(all="ignore"):
+        fitted = _MEANS[key.link](design @ list(answer.estimates.values()))
+    weights = np.array(wanted.weights or np.ones(key.rows))
+    seen = observations(response, basis_of(design), fitted, weights, 0 * response)
+    tried = replace(answer, response=key.response, rows=key.rows, observations=seen)
+    if not same_model(tried, key):
+        return wrong(fault_in(tried, key, fit))
+    tolerance = EXACT if key.family == "linear" else CONVERGED
+    rows = np.arange(key.rows)  # these are the key's own, so they must agree one by one
+    return RIGHT if same_rows([rows, fitted], [rows, wanted.fitted], tolerance) else _CANNOT_TELL
+
+
+def _named_columns(answer: Model, fit: Any) -> Any:
+    """Find each coefficient's column in the key's table, or among `pd.get_dummies`' names."""
+    rows = table_of(fit)
+    known: dict[str, Any] = dict(zip(fit.model.exog_names, fit.model.exog.T, strict=False))
+    known |= dict.fromkeys(INTERCEPTS, np.ones(len(fit.model.exog)))
+    for name, column in rows.items():
+        if pd.api.types.is_numeric_dtype(column) and column.notna().all():
+            known[str(name)] = column
+        if any(term.startswith(f"{name}_") for term in answer.estimates):
+            levels = (
+                each for each in column.dropna().unique() if f"{name}_{each}" in answer.estimates
+            )
+            known |= {f"{name}_{level}": column == level for level in levels}
+    if not known.keys() >= answer.estimates.keys():
+        return None
+    return np.column_stack([np.asarray(known[term], dtype=float) for term in answer.estimates])
+
+
+def _in_order(answer: Model, fit: Any) -> Any:
+    return fit.model.exog if len(answer.estimates) == fit.model.exog.shape[1] else None

@@ -1,0 +1,144 @@
+"""Read an axis label beside the key's words. What is neither plainly right nor wrong is held."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from numpy.typing import ArrayLike
+
+from autograder.questions.result import Note
+from course.sentences.lexicon import vocabulary
+from course.sentences.meanings import Meaning, Term
+from course.sentences.reading import MAX_BLANK, read
+from course.sentences.tokens import tokens
+
+NOT_LABELLED = Note("An axis has no label that says what it shows.", "axis not labelled")
+
+
+@dataclass(frozen=True)
+class Axis:
+    """What belongs on an axis. `variable` is a column's name or words, or a list of such names."""
+
+    values: ArrayLike
+    variable: str | Sequence[str]
+    unit: str = ""
+
+    @property
+    def names(self) -> Sequence[str]:
+        return [self.variable] if isinstance(self.variable, str) else self.variable
+
+
+@dataclass(frozen=True)
+class Label:
+    """A label's words, in the singular, and what the vocabulary makes of them."""
+
+    text: str
+    words: frozenset[str]
+    terms: Sequence[Term]
+
+    @property
+    def senses(self) -> list[Meaning]:
+        """Leave out the entries, such as "another unit", that many different things share."""
+        senses = (sense for term in self.terms for sense in term.senses)
+        return [each for each in senses if each.kind != "logic" and "assorted" not in each.tags]
+
+    @property
+    def meanings(self) -> set[str]:
+        return {name for sense in self.senses for name in (sense.id, *sense.classes)}
+
+    def of_kind(self, kind: str) -> list[Meaning]:
+        return [sense for sense in self.senses if sense.kind == kind]
+
+
+def is_blank(text: str) -> bool:
+    return text.strip().casefold() in ("", "x", "y")
+
+
+def doubt(text: str, about: str = "name what its axis should show") -> Note:
+    """A note with no mistake's name holds the answer."""
+    return Note(f"The label `{text}` does not plainly {about}. Your instructor will read it.")
+
+
+def label_faults(texts: Sequence[str], axes: Sequence[Axis], as_drawn: bool) -> list[Note]:
+    """Return what is wrong with the two labels. `as_drawn`: the points are not those asked for."""
+    topic = {entry.id for axis in axes for name in axis.names if (entry := _entry(name))}
+    (x, y), (across, up) = [_read(text, topic) for text in texts], axes
+    # One label alone may mention the other axis, as "observed minus fitted" does.
+    crossed = _names(x, up, topic) and _names(y, across, topic)
+    if crossed and not (_names(x, across, topic) or _names(y, up, topic)):
+        return [Note("The two labels are each on the other's axis.", "labels swapped")]
+    notes = (_fault(label, axis, topic, as_drawn) for label, axis in ((x, across), (y, up)))
+    return [note for note in notes if note]
+
+
+def _read(text: str, topic: set[str]) -> Label:
+    text = text[:MAX_BLANK]
+    return Label(text, _words(text), read(text, vocabulary(), topic).terms)
+
+
+def _words(text: str) -> frozenset[str]:
+    words = (word for word in tokens(text) if word.isalnum() or word in "%°€£")
+    return frozenset(word.removesuffix("s") if len(word) > 3 else word for word in words)
+
+
+def _entry(name: str) -> Meaning | None:
+    """Return the vocabulary's entry with this id, as a column's entry has."""
+    known, name = vocabulary().meanings, name.lower()
+    return known.get(f"{name}_variable") or known.get(name)
+
+
+def _names(label: Label, axis: Axis, topic: set[str]) -> bool:
+    """Say whether the label has every part of one of the axis's names, in any wording."""
+    units = {each.id for each in _read(axis.unit, topic).of_kind("unit")}
+
+    def has(term: Term) -> bool:
+        own = Label("", _words(term.words), [term])
+        is_unit = units & own.meanings or own.words <= _words(axis.unit)  # the g of body_mass_g
+        return bool(is_unit or own.words <= label.words or {s.id for s in own.senses} & meanings)
+
+    def says(name: str) -> bool:
+        if (entry := _entry(name)) and entry.id in meanings:
+            return True
+        key = _read(name, topic)
+        # A name that is all unit, such as "year", has no other part to be known by.
+        only_unit = key.words <= _words(axis.unit) or all(units & t.tags for t in key.terms)
+        return key.words <= label.words or (not only_unit and all(map(has, key.terms)))
+
+    meanings = label.meanings
+    return any(map(says, axis.names))
+
+
+def _fault(label: Label, axis: Axis, topic: set[str], as_drawn: bool) -> Note | None:
+    if is_blank(label.text) and not _words(label.text) & _words(" ".join(axis.names)):
+        return NOT_LABELLED
+    if not _names(label, axis, topic):
+        variables = [each for each in label.of_kind("variable") if each.unit]
+        if as_drawn and len(variables) == 1:  # other points, under their own name
+            return _unit_fault(label, Axis((), variables[0].id, variables[0].unit), topic)
+        entries = [_entry(name) for name in axis.names]
+        if variables and all(entry and entry.kind == "variable" for entry in entries):
+            said = f"The label `{label.text}` names another variable than its axis shows."
+            return Note(said, "wrong label")
+        return doubt(label.text)
+    return _unit_fault(label, axis, topic) if axis.unit else None
+
+
+def _unit_fault(label: Label, axis: Axis, topic: set[str]) -> Note | None:
+    key, entry = _read(axis.unit, topic), _entry(axis.unit)
+    wanted = {entry.id} if entry and entry.kind == "unit" else {u.id for u in key.of_kind("unit")}
+    is_known = bool(wanted) and (len(key.terms) == 1 or entry is not None)
+    written = key.words <= label.words if key.words else axis.unit in label.text
+    if written or (is_known and wanted & label.meanings):
+        return None
+    if is_known and label.of_kind("unit"):
+        return Note(f"The label `{label.text}` gives another unit than its axis has.", "wrong unit")
+    # Any word beyond the variable's name, or a sign such as $, may be the unit in another spelling.
+    named = _words(" ".join(axis.names))
+    others = [term for term in label.terms if not _words(term.words) <= named]
+    unread = any(
+        not term.known or (not is_known and "variable" not in term.tags) for term in others
+    )
+    if unread or any(sign in label.text for sign in "$€£¥°"):
+        return doubt(label.text, "give the axis's unit")
+    return Note(
+        f"The label `{label.text}` does not give the axis's unit.", "unit missing from label"
+    )
