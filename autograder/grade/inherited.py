@@ -7,7 +7,7 @@ from autograder.grade.flow import Effect
 from autograder.grade.second_run import ALL
 from autograder.grade.unseen import Sign
 from autograder.questions.reasons import Reason
-from autograder.questions.result import READY_MADE, Result
+from autograder.questions.result import READY_MADE, RECODED, Result
 
 
 def signs_of_inheriting(facts: Facts) -> Iterator[Sign]:
@@ -28,6 +28,8 @@ def _second_run_tells_nothing(facts: Facts) -> Iterator[Sign]:
     for name in facts.builds_on:  # it may have kept to that answer's wrong table or column
         if facts.ledger.results[name].mistakes & first.in_the_fit:
             yield Reason.NEEDS_OWN_INPUT, name
+        if facts.ledger.results[name].details.get(RECODED):
+            yield Reason.OTHER_CODING, name
 
 
 def _changed_table(facts: Facts) -> Iterator[Sign]:

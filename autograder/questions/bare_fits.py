@@ -29,21 +29,29 @@ _CANNOT_TELL = Verdict(
 
 
 def judge_bare(answer: Model, key: Model, fit: Any) -> Verdict:
-    """A column may have been changed under its name, so numbers that differ prove nothing."""
+    """Try the columns that it names, and then the key's own, since a name can hide a log."""
+    designs = (_named_columns(answer, fit), _in_order(answer, fit))
+    verdicts = (_with_design(answer, design, key, fit) for design in designs)
+    return next((each for each in verdicts if each != _CANNOT_TELL), _CANNOT_TELL)
+
+
+def _with_design(answer: Model, design: Any, key: Model, fit: Any) -> Verdict:
     wanted = key.observations
     assert wanted
-    by_name = _named_columns(answer, fit)
-    design = _in_order(answer, fit) if by_name is None else by_name
     if design is None or key.link not in _MEANS or wanted.offset:
         return _CANNOT_TELL
     response = np.array(wanted.response)
     with np.errstate(all="ignore"):
         fitted = _MEANS[key.link](design @ list(answer.estimates.values()))
     weights = np.array(wanted.weights or np.ones(key.rows))
-    seen = observations(response, basis_of(design), fitted, weights, 0 * response)
+    basis = basis_of(design)
+    seen = observations(response, basis, fitted, weights, 0 * response)
     tried = replace(answer, response=key.response, rows=key.rows, observations=seen)
     if not same_model(tried, key):
-        return wrong(fault_in(tried, key, fit))
+        # Residuals that are orthogonal to these columns show that it was fitted to them.
+        left_over = np.abs(basis @ (basis.T @ (weights * (response - fitted)))).max()
+        is_theirs = left_over <= CONVERGED * np.ptp(fitted)
+        return wrong(fault_in(tried, key, fit)) if is_theirs else _CANNOT_TELL
     tolerance = EXACT if key.family == "linear" else CONVERGED
     rows = np.arange(key.rows)  # these are the key's own, so they must agree one by one
     return RIGHT if same_rows([rows, fitted], [rows, wanted.fitted], tolerance) else _CANNOT_TELL

@@ -22,9 +22,9 @@ _DIVERGES = Note(
     "read it."
 )
 _STOPS_EARLY = Note(
-    "Your results are on their way to the right ones, but the iteration stops too soon. Go on "
-    "until a step changes the coefficients by less than, say, 1e-8.",
-    "stopped too soon",
+    "Your results are near the right ones, but not at them. Does the iteration stop too soon? Go "
+    "on until a step changes the coefficients by less than, say, 1e-8.",
+    "not converged",
 )
 
 
@@ -117,7 +117,8 @@ def _diagnose(
     failed = next(trial for trial in trials if not trial.passed)
     if problem := _result_problem(failed, trials):
         return problem
-    if all(t.iterative and shapes.converged(t.given, t.key, _NEARLY) for t in trials):
+    near = [t for t in trials if t.iterative and shapes.converged(t.given, t.key, _NEARLY)]
+    if len(near) > len(trials) / 2 and not all(trial.passed for trial in near):
         return _STOPS_EARLY
     constant = all(trial.outcome.value == first.value for trial in trials)
     if constant and not first.notebook_numbers:

@@ -166,24 +166,26 @@ def _near_misses(fit: Any) -> Iterator[tuple[Note, list[Any]]]:
         yield common.TERM_MISSING.note, [block for other, block in terms.items() if other != name]
     for name, block in predictors.items():
         if block.shape[1] > 1:
-            for scores in _scores(block, [n for n in fit.model.exog_names if term_of(n) == name]):
+            for scores in _scores(block):
                 yield common.FACTOR_AS_NUMBER.note, [*without(name), scores]
         elif _LOGGED.match(name):
             yield common.LOG_FORGOTTEN.note, [*without(name), np.exp(block)]
         else:
             yield _NEEDLESS_LOG, [*without(name), np.log(block)]
-            yield common.EXTRA_TERM.note, [*terms.values(), block**2]
             yield _NUMBER_AS_FACTOR, [*without(name), _indicators(pd.Series(block[:, 0]))]
+            yield common.EXTRA_TERM.note, [*terms.values(), block**2]
     for one, other in itertools.combinations(predictors.values(), 2):
         yield _INTERACTION, [*terms.values(), *(one * column[:, None] for column in other.T)]
-    for _, column in table_of(fit).items():
+    for label, column in table_of(fit).items():
         is_number = pd.api.types.is_numeric_dtype(column)
         block = (
             column.to_numpy(float, na_value=np.nan)[:, None] if is_number else _indicators(column)
         )
         yield common.EXTRA_TERM.note, [*terms.values(), block]
-        for name in predictors:
-            yield common.WRONG_VARIABLE.note, [*without(name), block]
+        for name, own in predictors.items():
+            is_itself = is_number and own.shape[1] > 1 and f"({label}" in name
+            slip = common.FACTOR_AS_NUMBER if is_itself else common.WRONG_VARIABLE
+            yield slip.note, [*without(name), block]
 
 
 def _indicators(column: "pd.Series[Any]") -> Any:
@@ -193,8 +195,8 @@ def _indicators(column: "pd.Series[Any]") -> Any:
     return pd.get_dummies(column).to_numpy(dtype=float)
 
 
-def _scores(indicators: Any, names: list[str]) -> Iterator[Any]:
-    """Yield a factor as one column: numbered in order, in other orders, or by its own values."""
+def _scores(indicators: Any) -> Iterator[Any]:
+    """Yield a factor as one column, with its levels numbered in one order after another."""
     levels = indicators.shape[1] + 1
     for order in itertools.islice(itertools.permutations(range(levels)), 24):
         yield order[0] + indicators @ (np.array(order[1:]) - order[0])[:, None]

@@ -1,5 +1,6 @@
 """Fit questions: a model is judged by what it is, and not by how it was coded or computed."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
@@ -10,12 +11,13 @@ import numpy as np
 from autograder.questions.bare_fits import judge_bare
 from autograder.questions.fit_faults import fault_in
 from autograder.questions.mistakes import Mistake
-from autograder.questions.result import Note
-from autograder.questions.same_fit import same_estimates, same_fitted, same_model
+from autograder.questions.result import RECODED, Note
+from autograder.questions.same_fit import same_estimates, same_family, same_fitted, same_model
 from autograder.questions.scoring import RIGHT, Verdict, score, wrong
 from course.check import workspace
 from course.check.answers import Answer, Model
 from course.check.describe import MAX_VALUES, describe
+from course.check.model_words import term_of
 from course.check.question import Question
 from course.errors import CourseError
 
@@ -53,20 +55,20 @@ def model(
     coding: bool = False,
 ) -> float:
     """Score a fitted model. With `coding`, it must also have the coefficients that `right` has."""
-    key, recoded = _described(right), workspace.current().recoded
-    recoded.pop(question.name, None)
+    key, passed = _described(right), workspace.current().fits
+    passed.pop(question.name, None)
 
     def judge(answer: Answer) -> Verdict:
         assert isinstance(answer, Model)
         verdict = _judged(answer, key, right)
         if verdict == RIGHT and coding and not same_estimates(answer, key):
             verdict = wrong(_OTHER_CODING)
-        if verdict != RIGHT:
-            known = (slip for slip in mistakes if _is_right(answer, slip.result_on()))
-            return wrong(slip.note) if (slip := next(known, None)) else verdict
-        if list(answer.estimates) != list(key.estimates) or not same_estimates(answer, key):
-            recoded[question.name] = replace(key, observations=None)
-        return RIGHT
+        if verdict == RIGHT:
+            passed[question.name] = key
+            return RIGHT
+        slip = next((each for each in mistakes if _is_right(answer, each.result_on())), None)
+        verdict = wrong(slip.note) if slip else verdict
+        return replace(verdict, details={RECODED: True} if _looks_recoded(answer, key) else {})
 
     return score(question, points, judge)
 
@@ -86,7 +88,7 @@ def _is_right(answer: Model, fit: Any) -> bool:
 
 
 def _judged(answer: Model, key: Model, fit: Any) -> Verdict:
-    same_kind = (answer.family, answer.link) == (key.family, key.link)
+    same_kind = same_family(answer, key)
     if same_kind and answer.penalized and not key.penalized:
         return wrong(_PENALIZED)
     if same_kind and not answer.observations:
@@ -108,10 +110,26 @@ def _judged(answer: Model, key: Model, fit: Any) -> Verdict:
     return verdict
 
 
+def _looks_recoded(answer: Model, key: Model) -> bool:
+    """Say whether one of the key's predictors is here with other levels, or inside a call.
+
+    Code that reads such a fit by position would misread the model answer in a second run.
+    """
+    own, wanted = set(answer.estimates), set(key.estimates)
+    lost, new = (
+        {name for name in each if ":" not in name} for each in (wanted - own, own - wanted)
+    )
+    return bool(_variables(lost) & _variables(new))
+
+
+def _variables(columns: set[str]) -> set[str]:
+    return {name for column in columns for name in re.findall(r"\w+\b(?![(.])", term_of(column))}
+
+
 def _grouped(answer: Model, key: Model) -> bool:
     """Counts of equal rows, or rates weighted by exposure, are another way to write one model."""
     own, wanted = answer.observations, key.observations
-    if not (own and wanted) or (answer.family, answer.link) != (key.family, key.link):
+    if not (own and wanted) or not same_family(answer, key):
         return False
     regrouped = answer.rows != key.rows and (own.weights or wanted.weights or own.offset)
     as_rates = own.weights and wanted.offset and not own.offset

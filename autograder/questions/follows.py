@@ -8,6 +8,7 @@ import numpy as np
 
 from autograder.questions.mistakes.mistake import quietly
 from autograder.questions.result import OWN_CODING, Note, carried_note, listed
+from autograder.questions.same_fit import same_estimates
 from course.check import workspace
 from course.check.answers import Answer, Function, Model, Table
 from course.check.shapes import Array, as_array
@@ -35,13 +36,19 @@ def carried(follows: Follows) -> Iterator[tuple[Any, Note]]:
     methods = [(method, list(inspect.signature(method).parameters)) for method in follows]
     for method, names in methods:
         if at_fault := [name for name in names if name in notebook.not_right]:
-            answers = {name: notebook.recoded.get(name) or notebook.fetch(name) for name in names}
+            answers = {name: notebook.fits.get(name) or notebook.fetch(name) for name in names}
             yield from ((value, carried_note(at_fault)) for value in _worked_out(method, answers))
     for method, names in methods:
-        if recoded := [name for name in names if name in notebook.recoded]:
+        if recoded := [name for name in names if _is_recoded(name, notebook)]:
             said = Note(f"This is read off {listed(recoded)} as you coded it.", OWN_CODING)
             answers = {name: notebook.fetch(name) for name in names}
             yield from ((value, said) for value in _worked_out(method, answers))
+
+
+def _is_recoded(name: str, notebook: workspace.Workspace) -> bool:
+    if name not in notebook.fits or not isinstance(answer := notebook.fetch(name), Model):
+        return False
+    return not same_estimates(answer, notebook.fits[name])
 
 
 def _worked_out(method: Callable[..., Any], answers: dict[str, Answer]) -> list[Array]:

@@ -1,5 +1,6 @@
 """Read an axis label beside the key's words. What is neither plainly right nor wrong is held."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -12,6 +13,8 @@ from course.sentences.reading import MAX_BLANK, read
 from course.sentences.tokens import tokens
 
 NOT_LABELLED = Note("An axis has no label that says what it shows.", "axis not labelled")
+_CURRENCIES = str.maketrans({"$": " dollar ", "€": " euro ", "£": " pound "})
+_CHANGES_OF_SCALE = frozenset({"log", "squared", "root", "standardized", "centered"})
 
 
 @dataclass(frozen=True)
@@ -71,12 +74,13 @@ def label_faults(texts: Sequence[str], axes: Sequence[Axis], as_drawn: bool) -> 
 
 
 def _read(text: str, topic: set[str]) -> Label:
-    text = text[:MAX_BLANK]
-    return Label(text, _words(text), read(text, vocabulary(), topic).terms)
+    formulas = re.sub(r"(?<!\\)\$([^$]*)(?<!\\)\$", r"\1", text[:MAX_BLANK])  # as in CO$_2$
+    plain = formulas.translate(_CURRENCIES)[:MAX_BLANK]
+    return Label(text[:MAX_BLANK], _words(plain), read(plain, vocabulary(), topic).terms)
 
 
 def _words(text: str) -> frozenset[str]:
-    words = (word for word in tokens(text) if word.isalnum() or word in "%°€£")
+    words = (word for word in tokens(text) if word.isalnum() or word in "%°")
     return frozenset(word.removesuffix("s") if len(word) > 3 else word for word in words)
 
 
@@ -119,6 +123,10 @@ def _fault(label: Label, axis: Axis, topic: set[str], as_drawn: bool) -> Note | 
             said = f"The label `{label.text}` names another variable than its axis shows."
             return Note(said, "wrong label")
         return doubt(label.text)
+    asked = _read(" ".join([*axis.names, axis.unit]), topic).meanings
+    scales = (term for term in label.terms if len(term.senses) == 1)
+    if any(term.senses[0].id in _CHANGES_OF_SCALE - asked for term in scales):
+        return doubt(label.text)
     return _unit_fault(label, axis, topic) if axis.unit else None
 
 
@@ -131,13 +139,13 @@ def _unit_fault(label: Label, axis: Axis, topic: set[str]) -> Note | None:
         return None
     if is_known and label.of_kind("unit"):
         return Note(f"The label `{label.text}` gives another unit than its axis has.", "wrong unit")
-    # Any word beyond the variable's name, or a sign such as $, may be the unit in another spelling.
+    # Any word beyond the variable's name may be the unit in another spelling.
     named = _words(" ".join(axis.names))
     others = [term for term in label.terms if not _words(term.words) <= named]
     unread = any(
         not term.known or (not is_known and "variable" not in term.tags) for term in others
     )
-    if unread or any(sign in label.text for sign in "$€£¥°"):
+    if unread:
         return doubt(label.text, "give the axis's unit")
     return Note(
         f"The label `{label.text}` does not give the axis's unit.", "unit missing from label"

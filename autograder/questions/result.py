@@ -11,6 +11,7 @@ from autograder.questions.reasons import OUR_FAULTS, Reason, cause
 MIME = "application/vnd.regcourse.result.v1+json"
 CARRIED = "right method on an earlier wrong value"
 OWN_CODING = "read off a fit that is coded otherwise"  # a result with this note is held
+RECODED = "recoded"  # among the details of a wrong fit that is also coded otherwise than its key
 READY_MADE = "ready-made routine"
 # These names say how an answer is off and not why, so the fault may lie in what it was given.
 SYMPTOMS = frozenset(

@@ -1,7 +1,8 @@
 """The steps that every hidden test shares: attempted, right shape, and only then its own judge."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 from autograder.questions.publish import report
 from autograder.questions.reasons import Reason
@@ -20,6 +21,7 @@ class Verdict:
     attempted: bool = True
     reason: Reason = Reason.UNCLEAR
     crashed: bool = False
+    details: Mapping[str, Any] = field(default_factory=dict)
 
 
 RIGHT = Verdict(1.0)
@@ -60,6 +62,7 @@ def score(
         answer=_in_brief(answer),
         reason=verdict.reason,
         crashed=verdict.crashed,
+        details=verdict.details,
     )
     return report(with_sample_id(result, question))
 

@@ -82,8 +82,8 @@ def _family(model: Any) -> tuple[str, str]:
         return family, type(model.family.link).__name__.lower()
     if getattr(model, "loglike_method", "nb2") != "nb2" and name == "NegativeBinomial":
         return f"{family} ({model.loglike_method})", link
-    if getattr(model, "parameterization", 1) != 1 and name == "NegativeBinomialP":
-        return f"{family} (nb{model.parameterization + 1})", link
+    if getattr(model, "parameterization", 2) != 2 and name == "NegativeBinomialP":
+        return f"{family} (nb{model.parameterization})", link
     return family, link
 
 
@@ -103,7 +103,7 @@ def _observations(fit: Any) -> Observations:
         is_working = name == "weights" and hasattr(model, "family")
         if not is_working and (factor := getattr(model, name, None)) is not None:
             weights = weights * np.asarray(factor, dtype=float)
-    if np.ndim(getattr(model, "sigma", None)) == 1:
+    if np.ndim(getattr(model, "sigma", 0)) == 1:
         weights = weights / model.sigma
     parts = (getattr(model, name, None) for name in ("offset", "exposure"))  # that one is logged
     offset = sum((np.asarray(p, dtype=float) for p in parts if p is not None), 0 * response)

@@ -9,14 +9,24 @@ from course.check.answers import Plot
 
 
 def describe_plot(value: Any) -> Plot | None:
-    """Return the plot that a Figure, an Axes or something drawn on one belongs to."""
-    if "matplotlib.figure" not in sys.modules:
+    """Return the plot that a Figure, an Axes or something drawn on one belongs to.
+
+    A figure's panels count as one plot, unless their labels say that they show other things.
+    """
+    if "matplotlib.figure" not in sys.modules or not (panels := _panels_of(value)):
         return None
+    whole, *others = map(_panel, panels)
+    for panel in others:
+        x_labels, y_labels = {whole.x_label, panel.x_label}, {whole.y_label, panel.y_label}
+        if panel.points and len(x_labels - {""}) < 2 and len(y_labels - {""}) < 2:
+            points, lines = whole.points + panel.points, whole.lines + panel.lines
+            whole = Plot(max(x_labels), max(y_labels), points, lines)
+    return whole
+
+
+def _panel(axes: Any) -> Plot:
     from matplotlib.collections import LineCollection, PathCollection
 
-    axes = _axes_of(value)
-    if axes is None:
-        return None
     points: list[list[float]] = []
     lines: list[list[list[float]]] = []
     for collection in axes.collections:
@@ -37,18 +47,21 @@ def describe_plot(value: Any) -> Plot | None:
     return Plot(x_label, axes.get_ylabel() or figure.get_supylabel(), points, lines)
 
 
-def _axes_of(value: Any) -> Any:
+def _panels_of(value: Any) -> list[Any]:
     from matplotlib.artist import Artist
     from matplotlib.figure import Figure
 
-    if isinstance(value, list | tuple) and value and isinstance(value[-1], Artist):
-        value = value[-1]  # what ax.plot() or plt.subplots() returns
+    if isinstance(value, tuple) and value and isinstance(value[0], Figure):
+        value = value[-1] if isinstance(value[-1], Artist) else value[0]
+    if isinstance(value, np.ndarray) and value.size and isinstance(value.flat[0], Artist):
+        value = value.flat[0].figure  # the array of axes from plt.subplots(1, 3)
+    elif isinstance(value, list | tuple) and value and isinstance(value[-1], Artist):
+        value = value[-1]  # what ax.plot() returns
     elif type(value).__module__.startswith("seaborn"):
         if hasattr(value, "on"):  # a seaborn.objects.Plot, which is drawn only when it is shown
             value.on(figure := Figure()).plot()
-            return _axes_of(figure)
+            return _panels_of(figure)
         value = getattr(value, "figure", None)
     if isinstance(value, Figure):
-        drawn = [axes for axes in value.axes if axes.has_data()] or value.axes
-        return drawn[0] if drawn else None
-    return value.axes if isinstance(value, Artist) else None
+        return [axes for axes in value.axes if axes.has_data()] or value.axes
+    return [value.axes] if isinstance(value, Artist) and value.axes else []

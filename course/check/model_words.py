@@ -28,19 +28,22 @@ def kind_of(model: Model) -> str:
 def formula_of(model: Model) -> str:
     columns = [name for name in model.estimates if name != "alpha" or name not in model.summary]
     terms = dict.fromkeys(term_of(name) for name in columns if name not in INTERCEPTS)
-    return f"{model.response} ~ {' + '.join(terms) or 1}"
+    # With a column for every level of a factor, the intercept is there under other names.
+    all_levels = any(_LEVEL.search(name) and "[T." not in name for name in columns)
+    zero = "0 + " * (all_levels and model.estimates.keys().isdisjoint(INTERCEPTS))
+    return f"{model.response} ~ {zero}{' + '.join(terms) or 1}"
 
 
 def model_in_words(model: Model) -> str:
-    seen, kind = model.observations, kind_of(model)
+    seen, kind, formula = model.observations, kind_of(model), formula_of(model)
     has = {
-        "no intercept": model.estimates.keys().isdisjoint(INTERCEPTS),
+        "no intercept": model.estimates.keys().isdisjoint(INTERCEPTS) and "~ 0 +" not in formula,
         "weights": seen and seen.weights,
         "an offset": seen and seen.offset,
         "a penalty": model.penalized,
         f"{model.errors} standard errors": model.errors,
     }
-    said = f"`{formula_of(model)}`" if kind == "linear" else f"the {kind} fit `{formula_of(model)}`"
+    said = f"`{formula}`" if kind == "linear" else f"the {kind} fit `{formula}`"
     if extras := [name for name, present in has.items() if present]:
         said += f", with {' and '.join(extras)}"
     return f"{said}, fitted to {model.rows} rows" if model.rows else f"{said}, from scikit-learn"

@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from types import CodeType
 from typing import Any
 
-from course.check.answers import Answer, Outcome
+from course.check.answers import Answer, Model, Outcome
 from course.check.calls import watched_call
 from course.check.describe import describe
 
@@ -22,7 +22,7 @@ class Workspace(ABC):
     def __init__(self) -> None:
         self.not_right: set[str] = set()  # the answers that have been tested and did not pass
         self.accepted: dict[str, Any] = {}  # the values that passed, with the digits they had
-        self.recoded: dict[str, Answer] = {}  # the keys of the fits that passed in another coding
+        self.fits: dict[str, Model] = {}  # the fits that passed, as their keys code them
 
     @abstractmethod
     def fetch(self, name: str) -> Answer:

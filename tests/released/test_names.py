@@ -21,6 +21,7 @@ def public(prefix, module):
 def parameters(thing):
     found = inspect.signature(thing).parameters.values() if callable(thing) else ()
     stars = {inspect.Parameter.VAR_POSITIONAL: "*", inspect.Parameter.KEYWORD_ONLY: ":"}
+    found = [p for p in found if p.kind is not p.VAR_KEYWORD]
     return [f"{stars.get(p.kind, '')}{p.name}{'=' * (p.default is not p.empty)}" for p in found]
 
 
