@@ -12,7 +12,7 @@ from functools import cache, cached_property
 from typing import Any
 
 from course.errors import grading
-from course.names import Names, calls_in, names_in, statements
+from course.names import Names, calls_in, names_in, names_of, statements
 from course.record import ID_CELL
 
 _BLANK_LINES = re.compile(r"\A\s*\n")  # IPython drops them before it numbers a cell's lines
@@ -36,7 +36,7 @@ class CellRun:
 
     @cached_property
     def names(self) -> Names:
-        return names_in(*statements(self.source))
+        return names_of(self.source)
 
     @cached_property
     def checks(self) -> set[str]:

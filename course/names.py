@@ -35,6 +35,11 @@ def statements(code: str) -> tuple[ast.stmt, ...]:
     return tuple(each for line in python.splitlines() for each in _parsed(_head(line)) or ())
 
 
+@lru_cache(maxsize=512)
+def names_of(code: str) -> Names:
+    return names_in(*statements(code))
+
+
 def names_in(*nodes: ast.AST) -> Names:
     reads, binds, imports, alters = set[str](), set[str](), set[str](), set[str]()
     for node in _outside_scopes(nodes):

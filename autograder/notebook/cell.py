@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from course.names import Names, names_in, statements
+from course.names import Names, names_of
 from course.record import CheckRecord
 
 Notebook = dict[str, Any]  # as a file stores it
@@ -70,7 +70,7 @@ class Cell:
     def is_code(self) -> bool:
         return self.kind == "code"
 
-    @property
+    @cached_property
     def is_answer(self) -> bool:
         return bool(self.marks.get("solution"))
 
@@ -78,7 +78,7 @@ class Cell:
     def is_locked(self) -> bool:
         return not self.is_answer and bool(self.marks.get("grade") or self.marks.get("locked"))
 
-    @property
+    @cached_property
     def is_test(self) -> bool:
         tests = self.name.endswith(TEST_SUFFIX) or self.marks.get("grade")
         return self.is_code and not self.is_answer and bool(tests)
@@ -87,7 +87,7 @@ class Cell:
     def is_added(self) -> bool:
         return self.origin is None
 
-    @property
+    @cached_property
     def is_set_up(self) -> bool:
         return self.is_code and not (self.is_added or self.is_answer or self.is_test)
 
@@ -106,7 +106,7 @@ class Cell:
 
     @cached_property
     def names(self) -> Names:
-        return names_in(*statements(self.source))
+        return names_of(self.source)
 
     def binds(self, name: str) -> bool:
         return name in self.source and name in self.names.binds

@@ -1,7 +1,7 @@
 """What a hidden test concludes, and how that is kept in the graded notebook and the gradebook."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from enum import StrEnum
 from typing import Any
 
@@ -103,9 +103,9 @@ class Result:
         else:
             heading = f"{self.status.capitalize()}: {self.score:g} of {self.points:g}."
         text = "\n".join([heading, *(note.message for note in self.notes)])
-        plain = {"status": self.status.value, "reason": self.reason.value}
-        stored = asdict(self) | plain | {"notes": [asdict(note) for note in self.notes]}
-        return {"text/plain": text, MIME: stored}
+        notes = [vars(note).copy() for note in self.notes]
+        plain = {"status": self.status.value, "reason": self.reason.value, "notes": notes}
+        return {"text/plain": text, MIME: vars(self) | plain}
 
 
 def carried_note(at_fault: Sequence[str]) -> Note:

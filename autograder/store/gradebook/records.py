@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
 
@@ -122,7 +122,7 @@ class Record:
     results: Mapping[str, Result]
 
     def to_json(self) -> str:
-        return json.dumps({"version": RECORD_VERSION, **asdict(self)})
+        return json.dumps({"version": RECORD_VERSION, **vars(self)}, default=vars)
 
     @classmethod
     def from_json(cls, text: str) -> "Record":
