@@ -35,6 +35,7 @@ UNIT = "03-least-squares"
 GRADE = ("regcourse", "grade", UNIT)
 TRY = ("regcourse", "try", UNIT)
 PLAIN = (("nbgrader", "autograde", UNIT), ("nbgrader", "generate_feedback", UNIT))
+REPEATS = 7
 SCRIPTS = sysconfig.get_path("scripts")
 # Both sides get one BLAS thread. Left alone, plain nbgrader's kernels would be slower.
 ENVIRONMENT = os.environ | {
@@ -128,7 +129,12 @@ def main(
         large = list(islice(distinct, 10 * size))
         small = large[:size]
         time_ours(course_with(empty, "warm-up", small[:2]), 1)  # fills the caches of both sides
-        two = time_ours(course_with(empty, "two", small), 2)
+        # A short run feels every passing load. So it is repeated, on both sides of the long one.
+        repeats = (time_ours(course_with(empty, f"two-{n}", small), 2) for n in range(REPEATS))
+        runs = list(islice(repeats, REPEATS // 2))
+        alone = time_plain(course_with(empty, "plain", small)) if plain else 0.0
+        runs = sorted([*runs, *repeats], key=lambda run: run.seconds)
+        two = runs[REPEATS // 2]
         one = time_ours(course_with(empty, "one", small), 1)
         messy = course_with(empty, "messy", list(islice(cycle(messy_notebooks()), size)))
         untidy = time_ours(messy, 2)
@@ -147,7 +153,6 @@ def main(
         ]
         ratios = []
         if plain:
-            alone = time_plain(course_with(empty, "plain", small))
             half = small[: max(2, size // 2)]  # the whole class again would add minutes
             pair = time_plain(*(course_with(empty, f"pair-{n}", half[n::2]) for n in (0, 1)))
             rows.insert(0, ("Plain nbgrader", size, alone))
@@ -163,6 +168,8 @@ def main(
         print(f"| {name} | {count} | {seconds:.1f} | {seconds / count:.3f} |")
     facts = [
         *ratios,
+        f"The row for 2 workers is the median of {REPEATS} runs, which took from "
+        f"{runs[0].seconds:.1f} to {runs[-1].seconds:.1f} seconds.",
         f"One worker takes {one.seconds / floor:.1f} times the floor, start-up included.",
         f"Peak memory is {two.peak_mb:.0f} MB for {size}, {many.peak_mb:.0f} MB for {len(large)}.",
         f"`regcourse try` takes {tried.seconds:.1f} seconds and {tried.peak_mb:.0f} MB "
