@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from autograder.commands import collect, demo, due, export, grade, init, kit, report, review
+from autograder.commands.check import check
 from autograder.commands.try_one import try_one
 from autograder.terminal import printable
 from course import __version__
@@ -31,6 +32,7 @@ for command in (
 ):
     app.command()(command)
 app.command("try")(try_one)
+app.command()(check)
 
 
 def _print_version(asked: bool) -> None:

@@ -33,13 +33,23 @@ _LEFT_IN = re.compile(
 )
 
 
-def generate(folder: CourseFolder, unit: str) -> str:
-    """Enter the unit in the gradebook, and return the students' version of its notebook."""
+def rehearse(folder: CourseFolder, unit: str) -> str:
+    """Return the students' version of the unit's notebook, and store nothing."""
+    return convert(_converter(folder), folder.source(unit), save=False)
+
+
+def _converter(folder: CourseFolder) -> Any:
     config = copy.deepcopy(load_config(folder))
     config.CourseDirectory.root = str(folder.root.absolute())
     quiet = logging.Logger(__name__, logging.CRITICAL)
     course = CourseDirectory(config=config, log=quiet)
-    converter = GenerateAssignment(coursedir=course, config=config, log=quiet)
+    return GenerateAssignment(coursedir=course, config=config, log=quiet)
+
+
+def generate(folder: CourseFolder, unit: str) -> str:
+    """Enter the unit in the gradebook, and return the students' version of its notebook."""
+    converter = _converter(folder)
+    course = converter.coursedir
     convert(converter, folder.source(unit), save=False)
     try:
         if not folder.gradebook_file.exists():

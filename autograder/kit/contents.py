@@ -20,16 +20,20 @@ from course.errors import CourseError
 R_TABLE = "r-to-python.md"
 
 
-def kit_files(
-    folder: CourseFolder, units: list[str], *, stand_in: bool, now: datetime
-) -> dict[str, bytes]:
-    """Return the kit's files, all inside one folder. `now`, in UTC, makes it unlike any other."""
-    simulated = data_files.holds_stand_in(folder.data)
-    if simulated and not stand_in:
+def check_data(folder: CourseFolder, *, stand_in: bool) -> None:
+    if data_files.holds_stand_in(folder.data) and not stand_in:
         raise CourseError(
             "This course runs on the simulated stand-in, not the real data. To hand that to "
             "students, add --stand-in."
         )
+
+
+def kit_files(
+    folder: CourseFolder, units: list[str], *, stand_in: bool, now: datetime
+) -> dict[str, bytes]:
+    """Return the kit's files, all inside one folder. `now`, in UTC, makes it unlike any other."""
+    check_data(folder, stand_in=stand_in)
+    simulated = data_files.holds_stand_in(folder.data)
     data = _data(folder, units)
     files = {f"{data_files.FOLDER_NAME}/{name}": content for name, content in data.items()}
     if (words := folder.vocabulary).is_file():

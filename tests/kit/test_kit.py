@@ -111,6 +111,8 @@ def test_a_kit_follows_the_source(week):
 def test_a_mistyped_marker_leaks_no_test(week):
     edit_source(week.folder, "HIDDEN TESTS", "Hidden test")
     with pytest.raises(CourseError, match="would still hold"):
+        contents(week.folder, [UNIT])
+    with pytest.raises(CourseError, match="No kit was written"):
         kit(week.scratch / "kit.zip", [UNIT], stand_in=True)
     assert not (week.scratch / "kit.zip").exists()
 
