@@ -22,7 +22,7 @@ def kit(
     ] = False,
 ) -> None:
     """Write the zip that students get: notebooks, data and self-checks, with no answers."""
-    from autograder.kit.contents import check_data, kit_files
+    from autograder.kit.contents import kit_files, prepare_data
     from autograder.store.files import write_zip
     from autograder.store.own_files import check_ours, write_together
 
@@ -33,7 +33,7 @@ def kit(
     if not chosen:
         raise CourseError("This course has no units in source/.")
     check_ours(folder, out)
-    check_data(folder, stand_in=stand_in)
+    prepare_data(folder, stand_in=stand_in)
     require_fit(folder, chosen)
     files = kit_files(folder, chosen, stand_in=stand_in, now=datetime.now(UTC))
     write_together(folder, {out: lambda file: write_zip(file, files.items())})

@@ -21,19 +21,21 @@ from course.errors import CourseError
 R_TABLE = "r-to-python.md"
 
 
-def check_data(folder: CourseFolder, *, stand_in: bool) -> None:
+def prepare_data(folder: CourseFolder, *, stand_in: bool) -> None:
+    """Refuse simulated data that were not asked for, and add the tables that the course lacks."""
     if data_files.holds_stand_in(folder.data) and not stand_in:
         raise CourseError(
             "This course runs on the simulated stand-in, not the real data. To hand that to "
             "students, add --stand-in."
         )
+    add_packaged_tables(folder)
 
 
 def kit_files(
     folder: CourseFolder, units: list[str], *, stand_in: bool, now: datetime
 ) -> dict[str, bytes]:
     """Return the kit's files, all inside one folder. `now`, in UTC, makes it unlike any other."""
-    check_data(folder, stand_in=stand_in)
+    prepare_data(folder, stand_in=stand_in)
     simulated = data_files.holds_stand_in(folder.data)
     data = _data(folder, units)
     files = {f"{data_files.FOLDER_NAME}/{name}": content for name, content in data.items()}
@@ -71,7 +73,6 @@ def kit_files(
 
 def _data(folder: CourseFolder, units: list[str]) -> dict[str, bytes]:
     """Return the data files that these units and their lectures use, and no others."""
-    add_packaged_tables(folder)
     files: dict[str, Path] = {}
     for name in units:
         release(folder, name)
