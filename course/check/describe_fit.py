@@ -58,6 +58,9 @@ def _from_statsmodels(fit: Any) -> Model:
     seen = None
     with suppress(AttributeError, TypeError, ValueError, NotImplementedError):
         seen = _observations(fit)
+        if family == "Poisson":
+            mean = np.asarray(seen.fitted)
+            summary["dispersion"] = float(np.sum((model.endog - mean) ** 2 / mean) / fit.df_resid)
         width = model.exog.shape[1]
         covariance = np.asarray(fit.cov_params())[:width, :width]
         summary["uncertainty"] = float(np.sum(model.exog @ covariance * model.exog))
