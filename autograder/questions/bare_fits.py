@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from autograder.questions.compare import same_rows
 from autograder.questions.fit_faults import fault_in, table_of
 from autograder.questions.result import Note
 from autograder.questions.same_fit import CONVERGED, EXACT, same_model
@@ -52,9 +51,9 @@ def _with_design(answer: Model, design: Any, key: Model, fit: Any) -> Verdict:
         left_over = np.abs(basis @ (basis.T @ (weights * (response - fitted)))).max()
         is_theirs = left_over <= CONVERGED * np.ptp(fitted)
         return wrong(fault_in(tried, key, fit)) if is_theirs else _CANNOT_TELL
-    tolerance = EXACT if key.family == "linear" else CONVERGED
-    rows = np.arange(key.rows)  # these are the key's own, so they must agree one by one
-    return RIGHT if same_rows([rows, fitted], [rows, wanted.fitted], tolerance) else _CANNOT_TELL
+    # Only the fitted values can show that rows were dropped, so an early stop gets no room.
+    gap = np.abs(fitted - wanted.fitted).max()
+    return RIGHT if gap <= EXACT * np.ptp(wanted.fitted) else _CANNOT_TELL
 
 
 def _named_columns(answer: Model, fit: Any) -> Any:

@@ -14,7 +14,7 @@ from autograder.questions.result import Note
 from autograder.questions.same_fit import EXACT, rank, same_alpha, same_family, spread_offset
 from course.check.answers import Model, Observations
 from course.check.describe_fit import basis_of
-from course.check.model_words import INTERCEPTS, formula_of, kind_of, term_of
+from course.check.model_words import INTERCEPTS, formula_of, kind_of, term_of, variables_in
 
 _MOST_LEVELS = 30  # of a column that might have been taken as a factor
 _MOST_TRIES = 300
@@ -50,7 +50,7 @@ _NUMBER_AS_FACTOR = Note(
 def fault_in(answer: Model, key: Model, fit: Any) -> Note:
     own, wanted = answer.observations, key.observations
     if not (same_family(answer, key) and own and wanted):
-        said = f"You fitted a {kind_of(answer)} model, and the question asks for another kind."
+        said = f"Your fit is {kind_of(answer)}, and the question asks for another kind of model."
         advice = "Check the function that you call, and its `family`."
         return Note(f"{said} {advice}", common.WRONG_FAMILY.name)
     if answer.rows != key.rows:
@@ -174,8 +174,12 @@ def _near_misses(fit: Any) -> Iterator[tuple[Note, list[Any]]]:
             yield _NEEDLESS_LOG, [*without(name), np.log(block)]
             yield _NUMBER_AS_FACTOR, [*without(name), _indicators(pd.Series(block[:, 0]))]
             yield common.EXTRA_TERM.note, [*terms.values(), block**2]
-    for one, other in itertools.combinations(predictors.values(), 2):
-        yield _INTERACTION, [*terms.values(), *(one * column[:, None] for column in other.T)]
+    for (first, one), (second, other) in itertools.combinations(predictors.items(), 2):
+        is_power = variables_in(first) == variables_in(second)
+        yield (
+            (common.EXTRA_TERM.note if is_power else _INTERACTION),
+            [*terms.values(), *(one * column[:, None] for column in other.T)],
+        )
     for label, column in table_of(fit).items():
         is_number = pd.api.types.is_numeric_dtype(column)
         block = (
@@ -183,7 +187,12 @@ def _near_misses(fit: Any) -> Iterator[tuple[Note, list[Any]]]:
         )
         yield common.EXTRA_TERM.note, [*terms.values(), block]
         for name, own in predictors.items():
-            is_itself = is_number and own.shape[1] > 1 and f"({label}" in name
+            is_itself = (
+                is_number
+                and own.shape[1] > 1
+                and name.startswith("C(")
+                and label in variables_in(name)
+            )
             slip = common.FACTOR_AS_NUMBER if is_itself else common.WRONG_VARIABLE
             yield slip.note, [*without(name), block]
 

@@ -1,6 +1,5 @@
 """Fit questions: a model is judged by what it is, and not by how it was coded or computed."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
@@ -17,7 +16,7 @@ from autograder.questions.scoring import RIGHT, Verdict, score, wrong
 from course.check import workspace
 from course.check.answers import Answer, Model
 from course.check.describe import MAX_VALUES, describe
-from course.check.model_words import term_of
+from course.check.model_words import variables_in
 from course.check.question import Question
 from course.errors import CourseError
 
@@ -115,15 +114,8 @@ def _looks_recoded(answer: Model, key: Model) -> bool:
 
     Code that reads such a fit by position would misread the model answer in a second run.
     """
-    own, wanted = set(answer.estimates), set(key.estimates)
-    lost, new = (
-        {name for name in each if ":" not in name} for each in (wanted - own, own - wanted)
-    )
-    return bool(_variables(lost) & _variables(new))
-
-
-def _variables(columns: set[str]) -> set[str]:
-    return {name for column in columns for name in re.findall(r"\w+\b(?![(.])", term_of(column))}
+    own, wanted = ({name for name in each.estimates if ":" not in name} for each in (answer, key))
+    return bool(variables_in(*wanted - own) & variables_in(*own - wanted))
 
 
 def _grouped(answer: Model, key: Model) -> bool:

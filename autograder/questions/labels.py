@@ -117,7 +117,8 @@ def _fault(label: Label, axis: Axis, topic: set[str], as_drawn: bool) -> Note | 
     if not _names(label, axis, topic):
         variables = [each for each in label.of_kind("variable") if each.unit]
         if as_drawn and len(variables) == 1:  # other points, under their own name
-            return _unit_fault(label, Axis((), variables[0].id, variables[0].unit), topic)
+            drawn = Axis((), variables[0].id, variables[0].unit)
+            return None if label.of_kind("unit") else _unit_fault(label, drawn, topic)
         entries = [_entry(name) for name in axis.names]
         if variables and all(entry and entry.kind == "variable" for entry in entries):
             said = f"The label `{label.text}` names another variable than its axis shows."

@@ -10,7 +10,7 @@ from scipy.spatial import KDTree
 
 from autograder.questions.curves import NO_LINE, line_fault, shows_line
 from autograder.questions.follows import Follows, carried
-from autograder.questions.labels import Axis, label_faults
+from autograder.questions.labels import Axis, is_blank, label_faults
 from autograder.questions.mistakes import common
 from autograder.questions.reference import line
 from autograder.questions.result import Note
@@ -21,6 +21,7 @@ from course.check.shapes import Array
 from course.errors import CourseError
 
 _POINT_TOLERANCE = 1e-3  # of the data's range
+_NEARLY = 0.02
 _FEW_VALUES = 12  # an axis with no more distinct values than this may be jittered
 _AXES_SWAPPED = Note(
     "The axes are swapped. The predictor goes across, and the response goes up.",
@@ -30,6 +31,8 @@ NO_POINTS = Note("The plot has no points. Draw one for each row with `ax.scatter
 _WRONG_POINTS = Note(
     "The points are not the ones asked for. Check the table and its two columns.", "wrong points"
 )
+_MOVED = Note("The points are a little off, as if jittered or rounded. Your instructor will look.")
+_UNJUDGED = Note("The lines cannot be judged on these points. Your instructor will look at them.")
 
 
 def plot(
@@ -53,12 +56,15 @@ def plot(
 
     def judge(answer: Answer) -> Verdict:
         assert isinstance(answer, Plot)
+        answer = _on_the_keys_scale(answer, wanted)
         drawn, axes, shown, notes = drawn_points(answer), (x, y), rows, []
         # After a slip in the points, the line and the labels are judged by what was drawn.
         if not _includes(drawn, wanted):
             if _includes(drawn, wanted[:, ::-1]):
                 axes, notes = (y, x), [_AXES_SWAPPED]
                 shown = rows.assign(x=rows["y"], y=rows["x"])
+            elif len(drawn) == len(wanted) and _includes(drawn, wanted, _NEARLY):
+                notes = [_MOVED]
             else:
                 notes = [_WRONG_POINTS if len(drawn) else NO_POINTS]
                 if len(drawn) > 2 and np.ptp(drawn, axis=0).all():
@@ -78,9 +84,6 @@ def plot(
     return score(question, points, judge)
 
 
-_UNJUDGED = Note("The lines cannot be judged on these points. Your instructor will look at them.")
-
-
 def shared_out(
     question: Question, notes: Sequence[Note], labels: Sequence[Note], excused: Sequence[Note] = ()
 ) -> Verdict:
@@ -95,6 +98,23 @@ def drawn_points(answer: Plot) -> Array:
     drawn = np.array(answer.points, dtype=float).reshape(-1, 2)
     finite: Array = drawn[np.isfinite(drawn).all(axis=1)]
     return finite
+
+
+def _on_the_keys_scale(answer: Plot, wanted: Array) -> Plot:
+    """Raw values on a log axis make the same picture as their logs on a plain one."""
+    if not any(answer.logged):
+        return answer
+
+    def logs(points: list[list[float]]) -> Any:
+        with np.errstate(all="ignore"):
+            return np.where(answer.logged, np.log(raw := np.reshape(points, (-1, 2))), raw).tolist()
+
+    x_label, y_label = (
+        f"log {text}" if is_logged and not is_blank(text) else text
+        for text, is_logged in zip((answer.x_label, answer.y_label), answer.logged, strict=True)
+    )
+    as_logs = Plot(x_label, y_label, logs(answer.points), [logs(each) for each in answer.lines])
+    return as_logs if _includes(drawn_points(as_logs), wanted) else answer
 
 
 def _rows(x: Any, y: Any, fitted: Any, groups: Any) -> pd.DataFrame:
@@ -132,13 +152,13 @@ def _follows(answer: Plot, own: Array, rows: pd.DataFrame) -> bool:
     return fits and not line_fault(answer, _curves(rows.assign(fitted=own)), _height(rows))
 
 
-def _includes(drawn: Array, wanted: Array) -> bool:
+def _includes(drawn: Array, wanted: Array, tolerance: float = _POINT_TOLERANCE) -> bool:
     if not len(drawn):
         return False
     extent = np.ptp(wanted, axis=0)
     steady = np.column_stack([_without_jitter(drawn[:, i], wanted[:, i]) for i in (0, 1)])
     distances, _ = KDTree(steady / extent).query(wanted / extent)
-    return bool(np.max(distances) < _POINT_TOLERANCE)
+    return bool(np.max(distances) < tolerance)
 
 
 def _without_jitter(drawn: Array, wanted: Array) -> Array:

@@ -23,6 +23,9 @@ _NOT_NORMAL = Note(
     "Neither axis shows normal quantiles. A Q–Q plot sets the sorted residuals against them.",
     "wrong points",
 )
+_NEARLY_NORMAL = Note(
+    "The quantiles are close to the usual normal ones, but not the same. Your instructor will look."
+)
 _OTHER_VALUES = Note(
     "This is a Q–Q plot of something other than this model's residuals. It is the errors that "
     "should be normal, and not the response.",
@@ -49,7 +52,8 @@ def qq_plot(question: Question, points: float, fit: Any) -> float:
             answer, drawn = Plot(answer.y_label, answer.x_label, [], lines), drawn[:, ::-1]
         notes = []
         if not _is_normal(drawn[:, 0]):
-            notes.append(_NOT_NORMAL)
+            near = np.corrcoef(drawn[:, 0], ndtri(_positions(len(drawn), 0.5)))[0, 1] > 0.99
+            notes.append(_NEARLY_NORMAL if near else _NOT_NORMAL)
         elif not any(_same_shape(drawn[:, 1], np.sort(each)) for each in _residuals(fit)):
             notes.append(_OTHER_VALUES)
         if question.needs_line and not _has_line(answer, drawn):
@@ -74,22 +78,25 @@ def _same_shape(given: Array, wanted: Array, tolerance: float = _TOLERANCE) -> b
     return bool(np.abs(own - key).max() <= tolerance)
 
 
+def _positions(count: int, a: float) -> Array:
+    """Return plotting positions. Those in use have an `a` from 0 to 1/2."""
+    return (np.arange(1.0, count + 1) - a) / (count + 1 - 2 * a)
+
+
 def _is_normal(values: Array) -> bool:
-    """The plotting positions in use are (i − a) / (n + 1 − 2a), with a from 0 to 1/2."""
-    ranks = np.arange(1, len(values) + 1)
-    positions = ((ranks - a) / (len(values) + 1 - 2 * a) for a in np.linspace(0, 0.5, 21))
-    return any(_same_shape(values, ndtri(each), 0.02) for each in positions)
+    quantiles = (ndtri(_positions(len(values), a)) for a in np.linspace(0, 0.5, 21))
+    return any(_same_shape(values, each, 0.02) for each in quantiles)
 
 
 def _has_line(answer: Plot, drawn: Array) -> bool:
     """Accept the lines by least squares, by mean and standard deviation, and by quartiles."""
     x, y = drawn.T
-    (x1, y1), (x3, y3) = np.quantile(drawn, [0.25, 0.75], axis=0)
+    (x1, x3), (y1, y3) = ndtri([0.25, 0.75]), np.quantile(y, [0.25, 0.75])
     heights = [
         line(x, y).fittedvalues,
         y.mean() + y.std() * (x - x.mean()) / x.std(),
         y.mean() + y.std() * x,
-        y1 + (y3 - y1) / (x3 - x1 or 1) * (x - x1),
+        y1 + (y3 - y1) / (x3 - x1) * (x - x1),
         *([x] if 0.8 < y.std() / x.std() < 1.25 else []),
     ]
     # Libraries differ a little in their quartiles and divisors, hence three times the usual room.

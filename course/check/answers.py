@@ -76,6 +76,7 @@ class Plot:
     y_label: str
     points: list[list[float]]
     lines: list[list[list[float]]]
+    logged: tuple[bool, bool] = (False, False)  # which axes have a log scale
 
 
 @dataclass(frozen=True)

@@ -30,7 +30,7 @@ def is_fit(value: object) -> bool:
 def describe_fit(value: Any) -> Model | None:
     # In plain nbgrader a warning scores 0.
     with warnings.catch_warnings(action="ignore"):
-        if is_fit(value) and hasattr(getattr(value, "model", None), "exog_names"):
+        if is_fit(value) and _has_data(getattr(value, "model", None)):
             return _from_statsmodels(value)
         if type(value).__module__.startswith("sklearn") and hasattr(value, "coef_"):
             return _from_scikit_learn(value)
@@ -43,6 +43,10 @@ def basis_of(design: Any) -> NDArray[np.float64]:
     lengths = np.linalg.norm(columns, axis=0)
     basis, strengths, _ = np.linalg.svd(columns / np.where(lengths, lengths, 1), False)
     return basis[:, strengths > _NEGLIGIBLE * strengths.max(initial=0)]
+
+
+def _has_data(model: Any) -> bool:
+    return hasattr(model, "exog_names") and getattr(model, "endog", None) is not None
 
 
 def _from_statsmodels(fit: Any) -> Model:

@@ -20,7 +20,7 @@ def describe_plot(value: Any) -> Plot | None:
         x_labels, y_labels = {whole.x_label, panel.x_label}, {whole.y_label, panel.y_label}
         if panel.points and len(x_labels - {""}) < 2 and len(y_labels - {""}) < 2:
             points, lines = whole.points + panel.points, whole.lines + panel.lines
-            whole = Plot(max(x_labels), max(y_labels), points, lines)
+            whole = Plot(max(x_labels), max(y_labels), points, lines, whole.logged)
     return whole
 
 
@@ -44,7 +44,8 @@ def _panel(axes: Any) -> Plot:
             lines.append(corners)
     figure = axes.figure
     x_label = axes.get_xlabel() or figure.get_supxlabel()
-    return Plot(x_label, axes.get_ylabel() or figure.get_supylabel(), points, lines)
+    logged = axes.get_xscale() == "log", axes.get_yscale() == "log"
+    return Plot(x_label, axes.get_ylabel() or figure.get_supylabel(), points, lines, logged)
 
 
 def _panels_of(value: Any) -> list[Any]:

@@ -20,6 +20,11 @@ def term_of(column: str) -> str:
     return _LEVEL.sub("", column)
 
 
+def variables_in(*columns: str) -> set[str]:
+    """Return the names in these columns' terms, apart from those of functions and modules."""
+    return set(re.findall(r"\b[^\W\d]\w*\b(?![(.])", " ".join(map(term_of, columns))))
+
+
 def kind_of(model: Model) -> str:
     unusual = f"{model.family} ({model.link} link)" if model.link else model.family
     return _KINDS.get((model.family, model.link), unusual)

@@ -31,6 +31,7 @@ PLOT = "hidden.plot(check.plot('ax'), 3, "
 PARALLEL, CROSSED = (f"'body_mass_g ~ flipper_length_mm {sign} species'" for sign in "+*")
 SQUARE = "'body_mass_g ~ flipper_length_mm + I(flipper_length_mm**2)'"
 SEX = "'male ~ bill_depth_mm'"
+LOG_LOG = "by_group(np.exp(fitted(f'np.log({y}) ~ np.log({x})')))"
 ANSWERS = {
     f"{PLOT}{AXES}, groups=p.species)": [
         (f"by_group(fitted({CROSSED}))", "right"),
@@ -68,6 +69,7 @@ ANSWERS = {
     ],
     f"hidden.plot(check.plot('ax', line=False), 2, {AXES})": [
         ("p.plot.scatter(x, y, ax=ax)", "right"),
+        ("p.assign(body_mass_g=p[y].round(-2)).plot.scatter(x, y, ax=ax)", "held"),
         ("p[::2].plot.scatter(x, y, ax=ax)", "wrong points"),
     ],
     f"{PLOT}{AXES})": [
@@ -77,6 +79,22 @@ ANSWERS = {
         ),
         ("ax = sns.jointplot(p, x=x, y=y, kind='reg', ci=None)", "right"),
     ],
+    f"{PLOT}hidden.Axis(np.log(p.flipper_length_mm), 'log flipper length'), "
+    "hidden.Axis(np.log(p.body_mass_g), 'log body mass'))": [
+        (f"{LOG_LOG}; ax.set(xscale='log', yscale='log')", "right"),
+        (
+            "sns.regplot(x=np.log(p[x]), y=np.log(p[y])).set(xlabel='ln ' + x, ylabel='ln ' + y)",
+            "right",
+        ),
+        ("sns.regplot(p, x=x, y=y, ci=None)", "held"),
+    ],
+    "hidden.qq_plot(check.plot('ax'), 3, hidden.fit('body_mass_g ~ bill_depth_mm', p[:12]))": [
+        (
+            f"ax = sm.qqplot(smf.ols(y + '~ bill_depth_mm', p[:12]).fit().resid, line='{kind}')",
+            "right",
+        )
+        for kind in "sqr"
+    ],
     "hidden.qq_plot(check.plot('ax'), 3, hidden.fit('body_mass_g ~ flipper_length_mm', p))": [
         *((f"ax = sm.qqplot(line.resid, line='{kind}')", "right") for kind in "sqr"),
         ("ax = sm.qqplot(line.resid, fit=True, line='45')", "right"),
@@ -84,6 +102,7 @@ ANSWERS = {
         ("ax = sm.ProbPlot(line.resid).qqplot(line='r', swap=True)", "right"),
         ("stats.probplot(line.resid, plot=ax)", "right"),
         ("ax = sm.qqplot(line.resid, line='45')", "wrong line"),
+        ("ax.plot(stats.norm.ppf(np.linspace(0.01, 0.99, 333)), sorted(line.resid), 'o')", "held"),
         ("ax = sm.qqplot(line.resid)", "no line"),
         ("ax = sm.qqplot(p[y], line='s')", "wrong points"),
         ("stats.probplot(line.resid, dist='uniform', plot=ax)", "wrong points"),

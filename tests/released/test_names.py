@@ -3,6 +3,8 @@
 import inspect
 from pathlib import Path
 
+from pytest import approx
+
 from autograder import hidden, plugin
 from course import check, data, figures, sample
 
@@ -39,3 +41,14 @@ def test_every_released_name_still_takes_its_arguments():
         assert now[name][: len(by_place)] == by_place, name
         assert set(then) <= set(now[name]), name
         assert all(each.endswith("=") for each in set(now[name]) - set(then)), name
+
+
+def test_the_helpers_that_are_no_longer_public_give_what_they_gave():
+    x, y = [1, 2, 3, 4], [2, 7, 4, 13]
+    assert hidden.rss_of_line(1, 2, x, y) == approx(30)
+    assert hidden.z_scores([2, 2, 2, 10]) == approx([-0.5, -0.5, -0.5, 1.5])
+    assert hidden.interval_for_mean(x, y, 4)[0] == approx([-1.470273, 23.47027])
+    assert hidden.interval_for_new(x, y, 4)[0] == approx([-8.433516, 30.43352])
+    assert hidden.leverages(x) == approx([0.7, 0.3, 0.3, 0.7])
+    assert hidden.cooks_distances(x, y)[-1] == approx(1.296296)
+    assert hidden.f_statistic([[1]] * 4, [[1, each] for each in x], y) == approx(3.75)
