@@ -104,19 +104,17 @@ def _in_response(answer: Model, own: Observations, wanted: Observations, fit: An
 
 
 def _in_weights(own: Observations, wanted: Observations) -> Note | None:
+    weights, offset = common.WRONG_WEIGHTS.note, common.WRONG_OFFSET.note
     if own.weights and not wanted.weights:
-        return Note("Your fit has weights, and the question has none.", "wrong weights")
+        return Note("Your fit has weights, and the question has none.", weights.mistake)
     if wanted.weights and not own.weights:
-        return Note("Your fit gives every row the same weight. Pass the weights.", "wrong weights")
+        return Note("Your fit gives every row the same weight. Pass the weights.", weights.mistake)
     if wanted.weights and not _same(own.weights, wanted.weights):
-        said = "A row's weight is one over its variance, and not over its standard deviation."
-        return Note(f"Your weights are not those in the question. {said}", "wrong weights")
+        return weights
     if own.offset and not wanted.offset:
-        return Note("Your fit has an offset, and the question has none.", "wrong offset")
+        return Note("Your fit has an offset, and the question has none.", offset.mistake)
     if wanted.offset and not _same(spread_offset(own), spread_offset(wanted)):
-        said = "Your offset is not the one in the question." if own.offset else "It has no offset."
-        advice = "`offset=` takes the log of the exposure, and `exposure=` takes the log for you."
-        return Note(f"Look at your fit. {said} {advice}", "wrong offset")
+        return offset
     return None
 
 

@@ -47,6 +47,16 @@ FACTOR_AS_NUMBER = Mistake(
     "A variable that names groups went in as a number, which forces the groups onto one slope. "
     "Give each group its own coefficient, as `C(...)` does.",
 )
+WRONG_WEIGHTS = Mistake(
+    "wrong weights",
+    "This comes from other weights than those in the question. A row's weight is one over its "
+    "variance, and not over its standard deviation.",
+)
+WRONG_OFFSET = Mistake(
+    "wrong offset",
+    "This comes from a fit without the question's offset. `offset=` takes the log of the exposure, "
+    "and `exposure=` takes the log for you.",
+)
 NOT_CENTERED = Mistake(
     "no centering",
     "This is what comes out when the mean is not subtracted first. The formula works with "
