@@ -9,8 +9,8 @@ from itertools import product
 from autograder.notebook.cell import Cell
 from autograder.notebook.outline import Entry
 from autograder.questions.result import Result
-from autograder.questions.sentences.digits import agrees, given
 from autograder.sandbox.wire import Output
+from course.sentences.judging.digits import agrees, given
 
 _NUMBER = re.compile(r"(?<![\w.])\d{1,12}(?:\.\d{1,17})?(?:e[-+]\d\d)?(?!\d)")
 _MOST_TYPED, _MOST_CELLS, _MOST_SHOWN = 20, 50, 10_000

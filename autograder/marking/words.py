@@ -10,7 +10,6 @@ from autograder.notebook.unit import DECISIONS_FILE
 from autograder.pages.render import counted
 from autograder.questions.result import Result
 from autograder.questions.sentences.decisions import (
-    WHOLE_SENTENCE,
     Decision,
     add_decision,
     list_decisions,
@@ -19,6 +18,7 @@ from autograder.questions.sentences.decisions import (
 from autograder.questions.sentences.holds import Hold
 from autograder.store.files import course_lock
 from autograder.store.gradebook import Standing
+from course.sentences.judging.judge import WHOLE_SENTENCE
 
 MOST_SENTENCES = 3
 

@@ -9,9 +9,9 @@ from course.check.answers import Answer, Missing, Numbers, Text
 from course.check.question import Question
 from course.check.say import CheckState, Said
 from course.errors import CourseError
+from course.sentences import lexicon
 from course.sentences.alignment import BLANK, align
 from course.sentences.kinds import Kind, kinds_of, too_few_digits, why_unclear
-from course.sentences.lexicon import vocabulary
 from course.sentences.reading import MAX_BLANK, Reading, read
 
 _DIGITS = "Give two significant digits or more."
@@ -23,24 +23,31 @@ class SentenceQuestion(Question):
 
     template: str = ""
     kinds: tuple[Kind, ...] = ()
+    vocabulary: str = ""
 
     def why_not_attempted(self, answer: Answer) -> str:
         if reason := super().why_not_attempted(answer):
             return reason
         if isinstance(answer, Text):
-            aligned = align(self.template, answer.text, vocabulary())
+            aligned = align(self.template, answer.text, lexicon.vocabulary(self.vocabulary))
             if not answer.text.strip() or not (aligned.problem or any(aligned.blanks)):
                 return f"Type over the underscores in each `{BLANK}` of `{self.name}`."
         return ""
 
 
 def sentence(
-    name: str, template: str, *, own_sample: bool = False, kinds: Sequence[str] = ()
+    name: str,
+    template: str,
+    *,
+    own_sample: bool = False,
+    kinds: Sequence[str] = (),
+    vocabulary: str = "",
 ) -> SentenceQuestion:
     """Declare a sentence with blanks, and show the student how theirs is read.
 
     `kinds` says what kind of thing each blank takes, such as "unit" or "number". The course's own
-    sentences need none.
+    sentences need none. `vocabulary` names the words for this sentence's data: a TOML file in the
+    course's data folder, or a shipped unit's.
     """
     if BLANK not in template:
         raise CourseError(f"The sentence of {name} has no blank. Write each one as {BLANK}.")
@@ -52,7 +59,7 @@ def sentence(
 
     template = " ".join(template.split())
     question = SentenceQuestion(
-        name, shape_problem, own_sample, template, kinds_of(template, kinds)
+        name, shape_problem, own_sample, template, kinds_of(template, kinds), vocabulary
     )
     verdicts.run(question, lambda answer: Said(*_report(question, answer)))
     return question
@@ -64,11 +71,14 @@ def _report(question: SentenceQuestion, answer: Answer) -> tuple[CheckState, str
     if braces := _unfilled_braces(answer.text):
         advice = f'`{braces}` was not filled in. Put an `f` before the opening quotes: `f"""`.'
         return CheckState.PROBLEM, advice, []
-    words = vocabulary()
+    words = lexicon.vocabulary(question.vocabulary)
     aligned = align(question.template, answer.text, words)
     if aligned.problem:
         return CheckState.PROBLEM, aligned.problem, []
-    readings = [read(blank, words) for blank in aligned.blanks]
+    readings = [
+        read(blank, words, asked=kind.reads)
+        for blank, kind in zip(aligned.blanks, question.kinds, strict=True)
+    ]
     pairs = list(zip(readings, question.kinds, strict=True))
     coarse = [too_few_digits(reading.terms, kind) for reading, kind in pairs]
     doubts = [_doubt(reading, kind, readings) for reading, kind in pairs]

@@ -20,9 +20,11 @@ _NAMED_BLANK = re.compile(r"\[(\w+)\]")
 class Kind:
     """An entry of kinds.toml."""
 
+    name: str
     asks: str
     names: Pattern
     beside: Pattern
+    reads: str
     most: int
     rounded: Pattern
     vague: tuple[tuple[Pattern, str], ...]
@@ -83,9 +85,11 @@ def _kinds() -> dict[str, Kind]:
     every = Pattern.parse(entries.pop("every")["beside"])
     return {
         name: Kind(
+            name,
             entry["asks"],
             Pattern.parse(entry["names"]),
             every + Pattern.parse(entry.get("beside", "")),
+            entry.get("reads", ""),
             entry.get("most", 1),
             Pattern.parse(entry.get("rounded", "")),
             tuple((Pattern.parse(words), say) for words, say in entry.get("vague", {}).items()),

@@ -1,4 +1,4 @@
-"""Load the vocabulary: the files in vocabulary/, and the course's own vocabulary.toml."""
+"""Load a vocabulary: the general files, the course's vocabulary.toml, and a unit's own words."""
 
 import itertools
 import re
@@ -9,7 +9,7 @@ from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
-from course.data_files import FOLDER_NAME, PACKAGE, VOCABULARY_FILE
+from course.data_files import FOLDER_NAME, PACKAGE, VOCABULARY_FILE, find_folder
 from course.errors import CourseError
 from course.sentences.grammar import Rule
 from course.sentences.meanings import KINDS, Meaning
@@ -21,9 +21,12 @@ _FIELDS: dict[str, type | tuple[type, ...]] = {
     **dict.fromkeys(["name", "unit", "better", "about"], str),
     "backwards": list,
     **dict.fromkeys(["is", "equals"], list),
-    "words": (str, list),
+    **dict.fromkeys(["words", "hints"], (str, list)),
+    "levels": dict,
 }
 _MAX_FORMS = 1000
+# These speak of the elephants and the air, as the shipped variables do.
+_OF_SHIPPED_DATA = frozenset({"elephant", "day", "sex_b", "area", "kind", "calm", "pollution"})
 
 Phrase = tuple[str, ...]
 
@@ -39,17 +42,54 @@ class Vocabulary:
     run_together: dict[str, Phrase] = field(default_factory=dict)
     added: frozenset[str] = frozenset()  # the meanings that only this course has
     longest: int = 1
+    hints: frozenset[str] = frozenset()  # phrases that may stand for a variable, and may not
+    one_data_set: bool = False  # its variables are one unit's, and no others are known
 
     @cached_property
     def added_variables(self) -> frozenset[str]:
         return frozenset(name for name in self.added if self.meanings[name].kind == "variable")
 
+    @cached_property
+    def columns(self) -> dict[str, Meaning]:
+        """Return the variables that were added, by the name that the data give them."""
+        return {self.meanings[name].column: self.meanings[name] for name in self.added_variables}
 
-def vocabulary() -> Vocabulary:
-    """Return the vocabulary in force here, read again only when the course's file has changed."""
+    def size_of(self, unit: str, within: str) -> float | None:
+        """Return how many of the second unit make the first, if they measure the same thing."""
+        (size, base), (other_size, other_base) = self._in_base(unit), self._in_base(within)
+        return size / other_size if base == other_base and unit != within else None
+
+    def _in_base(self, unit: str) -> tuple[float, str]:
+        size, seen = 1.0, set()
+        while unit in self.meanings and unit not in seen and (equals := self.meanings[unit].equals):
+            seen.add(unit)
+            size, unit = size * equals[0], equals[1]
+        return size, unit
+
+
+def vocabulary(own: str = "") -> Vocabulary:
+    """Return the vocabulary in force here, read again only when one of its files has changed.
+
+    `own` gives the words for one unit's data, which then take the place of all other data's.
+    """
     in_kit = PACKAGE / FOLDER_NAME / VOCABULARY_FILE
     path = nearest(VOCABULARY_FILE) or (in_kit if in_kit.is_file() else None)
-    return _extended(path, text_of(path)) if path else _shipped()
+    course = (path, text_of(path)) if path else None
+    if own:
+        return _for_one_data_set(source_of(own), course)
+    return _extended(*course) if course else _shipped()
+
+
+def source_of(own: str) -> tuple[Path, str]:
+    """Find a unit's words: the text itself, a file in the data folder, or a shipped unit's."""
+    if "\n" in own:
+        return Path("The sentence's vocabulary"), own
+    path = find_folder() / own if own.endswith(".toml") else _SHIPPED / "units" / f"{own}.toml"
+    if not path.is_file():
+        raise CourseError(
+            f"There is no vocabulary called {own}. A course's own is a .toml file in {FOLDER_NAME}."
+        )
+    return path, text_of(path)
 
 
 def nearest(name: str) -> Path | None:
@@ -75,9 +115,9 @@ def parse_toml(path: Path, text: str) -> dict[str, Any]:
 @cache
 def _shipped() -> Vocabulary:
     words = Vocabulary(phrases={(mark,): ("pause",) for mark in PAUSES} | {("-",): ("minus",)})
-    for name in ("data", "statistics", "english"):
+    for name in ("data", "statistics", "models", "english"):
         path = _SHIPPED / f"{name}.toml"
-        _add(words, path, text_of(path))
+        _add(words, path, parse_toml(path, text_of(path)))
     path = _SHIPPED / "grammar.toml"
     lines = parse_toml(path, text_of(path))["rules"]
     words.rules = [Rule.parse(line, words.meanings) for line in lines]
@@ -86,21 +126,63 @@ def _shipped() -> Vocabulary:
 
 @lru_cache(maxsize=4)
 def _extended(path: Path, text: str) -> Vocabulary:
-    base = _shipped()
-    words = replace(base, meanings=dict(base.meanings), phrases=dict(base.phrases))
-    _add(words, path, text)
+    words = _copy(_shipped())
+    _add(words, path, parse_toml(path, text))
+    return _finished(words, path, _shipped())
+
+
+@lru_cache(maxsize=32)
+def _for_one_data_set(own: tuple[Path, str], course: tuple[Path, str] | None) -> Vocabulary:
+    base = _copy(general_vocabulary())
+    if course:
+        tables = parse_toml(*course).items()
+        _add(base, course[0], {k: v for k, v in tables if k.lower() not in ("variable", "thing")})
+    words = _copy(base)
+    _add(words, own[0], parse_toml(*own))
+    return _finished(words, own[0], base)
+
+
+@cache
+def general_vocabulary() -> Vocabulary:
+    """Return the words that a unit's own are added to. None names an elephant or the wind."""
+    meanings = {
+        name: meaning
+        for name, meaning in _shipped().meanings.items()
+        if name not in _OF_SHIPPED_DATA and meaning.kind != "variable"
+    }
+    words = replace(_shipped(), meanings=meanings, phrases={}, one_data_set=True)
+    for phrase, names in _shipped().phrases.items():
+        for name in filter(meanings.__contains__, names):
+            _add_phrase(words, phrase, name)
+    path = _SHIPPED / "other-data.toml"
+    _add(words, path, parse_toml(path, text_of(path)))
+    return words
+
+
+def _copy(words: Vocabulary) -> Vocabulary:
+    return replace(words, meanings=dict(words.meanings), phrases=dict(words.phrases))
+
+
+def _finished(words: Vocabulary, path: Path, base: Vocabulary) -> Vocabulary:
+    """Give the meanings that `base` lacks the words that they inherit, and look up units."""
     words.added = frozenset(words.meanings) - frozenset(base.meanings)
     for name in sorted(words.added):
         meaning = words.meanings[name]
         inherited = [
-            phrase for phrase, names in base.phrases.items() if set(names) & set(meaning.classes)
+            phrase
+            for phrase, names in (_shipped().phrases.items() if meaning.classes else ())
+            if set(names) & set(meaning.classes)
         ]
-        for phrase in (tuple(tokens(name)), tuple(tokens(meaning.name)), *inherited):
+        for phrase in inherited:
             _add_phrase(words, phrase, name)
+    for name in sorted(words.added):
+        if equals := words.meanings[name].equals:
+            equals = (equals[0], unit_called(words, equals[1]) or equals[1])
+            words.meanings[name] = replace(words.meanings[name], equals=equals)
     for name, meaning in words.meanings.items():
         if not meaning.unit:
             continue
-        if not (unit := _unit(words, meaning.unit)):
+        if not (unit := unit_called(words, meaning.unit)):
             raise CourseError(
                 f"{path}: the unit of {name}, {meaning.unit!r}, is not in the vocabulary. "
                 f"Add a [unit.{'_'.join(tokens(meaning.unit))}] entry."
@@ -109,7 +191,7 @@ def _extended(path: Path, text: str) -> Vocabulary:
     return _indexed(words)
 
 
-def _unit(words: Vocabulary, text: str) -> str:
+def unit_called(words: Vocabulary, text: str) -> str:
     """Return the id of the unit that is written like this, or "" if there is none."""
     forms = [
         tuple(tokens(form)) for form in (text, text.removesuffix("s"), text.removesuffix("es"))
@@ -120,29 +202,77 @@ def _unit(words: Vocabulary, text: str) -> str:
     return units[0].id if units else ""
 
 
-def _add(words: Vocabulary, path: Path, text: str) -> None:
-    tables = parse_toml(path, text)
+def _add(words: Vocabulary, path: Path, tables: dict[str, Any]) -> None:
     if tables.pop("version", 1) != 1:
         raise CourseError(f"{path} is from a later release of regression-course.")
+    rules = tables.pop("rules", [])
     for kind, entries in tables.items():
         if kind.lower() not in KINDS or not isinstance(entries, dict):
             raise CourseError(f"{path}: [{kind}] is not one of the kinds: {', '.join(KINDS)}.")
         for name, entry in entries.items():
             where = f"{path}: [{kind}.{name}]"
-            meaning = _meaning(where, kind.lower(), name.lower(), entry)
-            earlier = words.meanings.setdefault(meaning.id, meaning)
-            if earlier.kind != meaning.kind:
-                # A column may well be called `distance` or `range`.
-                meaning = replace(meaning, id=f"{meaning.id}_{meaning.kind}")
-                words.meanings[meaning.id] = meaning
-                _add_phrase(words, tuple(tokens(name)), meaning.id)
-            elif meaning.unit and earlier.unit not in (meaning.unit, _unit(words, meaning.unit)):
-                raise CourseError(
-                    f"{where} is already in the vocabulary with another unit. Rename the column, "
-                    f'and give its entry the line is = ["{meaning.id}"].'
-                )
+            meaning = _placed(words, where, _meaning(where, kind.lower(), name, entry), name)
             for form in _forms(where, entry.get("words", [])):
                 _add_phrase(words, tuple(tokens(form)), meaning.id)
+            for form in _forms(where, entry.get("hints", [])):
+                _add_phrase(words, tuple(tokens(form)), meaning.id)
+                words.hints |= {" ".join(tokens(form))}
+            _add_levels(words, where, replace(meaning, column=name), entry.get("levels", {}))
+    try:
+        words.rules = [*(Rule.parse(line, words.meanings) for line in rules), *words.rules]
+    except KeyError as error:
+        raise CourseError(f"{path}: a rule gives {error}, which is not a meaning.") from error
+
+
+def _placed(words: Vocabulary, where: str, meaning: Meaning, name: str) -> Meaning:
+    """Enter a meaning under an id that is its own, unless it adds to one of its kind."""
+    if words.one_data_set and meaning.kind == "variable":
+        # Patterns call for meanings by id, and a column may well be called `mean` or `number`.
+        taken = f"variable.{meaning.id}" in words.meanings
+        meaning = replace(meaning, id=f"variable.{name if taken else meaning.id}")
+    elif words.one_data_set and meaning.kind == "thing":
+        meaning = replace(meaning, classes=(*meaning.classes, "case"))
+    earlier = words.meanings.get(meaning.id)
+    if earlier and earlier.kind != meaning.kind:
+        meaning = replace(meaning, id=f"{meaning.id}_{meaning.kind}")
+    elif earlier:
+        if meaning.unit and earlier.unit not in (meaning.unit, unit_called(words, meaning.unit)):
+            raise CourseError(
+                f"{where} is already in the vocabulary with another unit. Rename the column, "
+                f'and give its entry the line is = ["{meaning.id}"].'
+            )
+        return earlier
+    words.meanings[meaning.id] = meaning
+    if words.rules:  # the general files are in by now, and their ids are not words
+        _add_phrase(words, _name_of(name), meaning.id)
+        _add_phrase(words, _name_of(meaning.name), meaning.id)
+    return meaning
+
+
+def _add_levels(words: Vocabulary, where: str, factor: Meaning, levels: dict[str, Any]) -> None:
+    names = [tuple(tokens(factor.column)), tuple(tokens(factor.name))]
+    phrases: dict[str, list[Phrase]] = {}
+    for label, listed in levels.items():
+        if not isinstance(listed, str | list):
+            raise CourseError(f'{where}: levels must look like {{ low = ["poor"], high = [] }}.')
+        id_ = f"level.{factor.column}.{label}"
+        plain = any(letter.isalpha() for letter in label)
+        shown = label if plain else f"{factor.name} = {label}"
+        words.meanings[id_] = Meaning(id_, "level", shown, column=factor.column, label=label)
+        own = _name_of(label)
+        phrases[id_] = [own, *(_name_of(form) for form in _forms(where, listed))]
+        # Or "smoker = no" would name both levels, where "smoker" is a word for yes.
+        joins = [(), ("=",), ("=", "="), (":",), ("is",), ("[", "t")]
+        for phrase in (*phrases[id_], *((*n, *join, *own) for n in names for join in joins)):
+            _add_phrase(words, phrase if own else (), id_)
+    if len(phrases) == 2:
+        for one, other in itertools.permutations(phrases):
+            for denial, phrase in itertools.product(("not", "non"), filter(None, phrases[other])):
+                _add_phrase(words, (denial, *phrase), one)
+
+
+def _name_of(text: str) -> Phrase:
+    return tuple(tokens(text, letter_a=True))
 
 
 def _meaning(where: str, kind: str, name: str, entry: object) -> Meaning:
@@ -161,15 +291,16 @@ def _meaning(where: str, kind: str, name: str, entry: object) -> Meaning:
         case _:
             raise CourseError(f'{where}: equals must look like [2.54, "cm"].')
     return Meaning(
-        name,
+        name.lower(),
         kind,
-        entry.get("name", name.replace("_", " ")),
+        entry.get("name", name.lower().replace("_", " ")),
         tuple(map(str, entry.get("is", ()))),
         entry.get("unit", ""),
         entry.get("better", ""),
         entry.get("about", ""),
         equals,
         tuple(" ".join(tokens(str(words))) for words in entry.get("backwards", ())),
+        column=name if kind == "variable" else "",
     )
 
 

@@ -24,6 +24,8 @@ class Meaning:
     about: str = ""  # the variable that "heavier" speaks of, or the thing that a variable measures
     equals: tuple[float, str] | None = None  # a unit's size in another unit
     backwards: tuple[str, ...] = ()  # a variable's names that can mean its opposite
+    column: str = ""  # as the data spell a variable, or the factor that a level belongs to
+    label: str = ""  # as the data spell a level
 
     @cached_property
     def tags(self) -> frozenset[str]:

@@ -8,13 +8,13 @@ from decimal import Decimal
 _UNITS = "zero one two three four five six seven eight nine"
 _TEENS = "ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen"
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-_SMALL = (
+SMALL_NUMBERS = (
     {word: value for value, word in enumerate(f"{_UNITS} {_TEENS}".split())}
     | {word: 20 + 10 * place for place, word in enumerate(_TENS.split())}
     | dict.fromkeys(["nought", "naught", "nil"], 0)
 )
 _SCALES = {"hundred": 2, "thousand": 3, "million": 6}
-NUMBER_WORDS = frozenset(_SMALL) | frozenset(_SCALES) | {"oh"}
+NUMBER_WORDS = frozenset(SMALL_NUMBERS) | frozenset(_SCALES) | {"oh"}
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,7 @@ def _spelled(words: Sequence[str], start: int) -> tuple[Decimal, int] | None:
     decimals = ""
     if end < len(words) and words[end] in ("point", "comma"):
         place = end + 1
-        while place < len(words) and (words[place] in _SMALL or words[place] == "oh"):
+        while place < len(words) and (words[place] in SMALL_NUMBERS or words[place] == "oh"):
             value, place = _below_hundred(words, place)
             decimals += str(value)
         if decimals:
@@ -74,7 +74,7 @@ def _spelled(words: Sequence[str], start: int) -> tuple[Decimal, int] | None:
 
 def _whole(words: Sequence[str], place: int, below: int = 9) -> tuple[int, int]:
     """Read "four thousand one hundred and sixty", using only scales under 10**below."""
-    if place >= len(words) or words[place] not in _SMALL:
+    if place >= len(words) or words[place] not in SMALL_NUMBERS:
         return 0, place
     value, place = _below_hundred(words, place)
     for scale, power in _SCALES.items():
@@ -86,8 +86,8 @@ def _whole(words: Sequence[str], place: int, below: int = 9) -> tuple[int, int]:
 
 
 def _below_hundred(words: Sequence[str], place: int) -> tuple[int, int]:
-    value = _SMALL.get(words[place], 0)
-    following = _SMALL.get(words[place + 1], 0) if place + 1 < len(words) else 0
+    value = SMALL_NUMBERS.get(words[place], 0)
+    following = SMALL_NUMBERS.get(words[place + 1], 0) if place + 1 < len(words) else 0
     if value >= 20 and 0 < following < 10:
         return value + following, place + 2
     return value, place + 1

@@ -26,6 +26,10 @@ _REWRITES = [
         (r"\\(?:wide)?(hat|bar)[\s{]*\\?([a-z]+)", r" \2 \1 "),
         (r"\\overline\s*\{?([a-z]+)\}?", r" \1 bar "),
         (r"\{,\}", ","),
+        # Working is dropped where its result follows. Without one it is unknown, and so is held.
+        (r"\b(?:(?:np\.|math\.)?exp ?\(|e ?(?:\^|\*\*) ?)[-({ ]*[\d.]+[)} ]*[=≈]", " "),
+        (r"\b(?:exp ?\(|e ?(?:\^|\*\*))(?=[-({ ]*[\d.])", " exponential "),
+        (r"\b(log|ln) ?\(([^()]*)\)", r"\1 \2"),
         (r"^\s*\*{1,2}([^*]+)\*{1,2}\s*$", r"\1"),
         (r"\b([xyb]|beta|sigma) ?\u0302", r"\1 hat "),
         (r"\b([xy])[\u0304\u0305]|\b([xy])bar\b", r"\1\2 bar "),
@@ -37,18 +41,25 @@ _REWRITES = [
         (r"'(?:s|ll|d|re|ve)\b", ""),
         (r"-\^", "^-"),
         (r"(?<=\d) ?[x×*] ?10 ?(?:\^|\*\*) ?\{?(-?\d{1,3})\}?", r"e\1"),
+        (r"(\d[.,]\d+) ?x\b(?! ?[=\d])|^ ?x ?(?=\d+[.,]\d)", r"\1 × "),
         (r"\^\{?-", "-"),
         (r"(?<=[a-z0-9])-(?=[a-z])", " "),
         (r"(?<=[\d%])-(?=\.?\d)|--+|(?<![+/])-(?![\d>]|\.\d)", f" {DASH} "),
         (r"(?<=[a-z])\.", " "),
     ]
 ]
+_LETTER_A = re.compile(r"(?<![^\W_])(?:(?<=.)A(?![^\W_])|[Aa](?=[\W_]*$))")
 _NUMBER = r"(?:\d{1,3}(?:[ ']\d{3}(?!\d))+(?:[.,]\d+)?|\d+(?:[.,]\d+)*|\.\d+)(?:e[-+]?\d{1,3})?"
 _TOKEN = re.compile(rf"{_NUMBER}|[^\W\d_]+|!=|[^\s_.'\"“”„«»`${{}}\\!?]")
 
 
-def tokens(text: str) -> list[str]:
-    """Return the text's words, numbers and signs, without articles, quotes or LaTeX's marks."""
+def tokens(text: str, *, letter_a: bool = False) -> list[str]:
+    """Return the text's words, numbers and signs, without articles, quotes or LaTeX's marks.
+
+    With `letter_a`, an "A" that can be a name, as in "group A", is not taken for the article.
+    """
+    if letter_a and len(parts := _LETTER_A.split(text)) > 1:
+        return [token for part in parts for token in ("a", *tokens(part))][1:]
     text = unicodedata.normalize("NFKD", text.translate(_BEFORE_UNICODE)).lower()
     text = "".join(letter for letter in text if letter.isprintable() or letter.isspace())
     for letter, name in _GREEK.items():

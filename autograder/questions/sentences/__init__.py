@@ -1,5 +1,6 @@
-"""Judge sentences. See docs/sentences.md.
+"""The hidden tests of sentences. See docs/sentences.md.
 
-A sentence's path: hidden_test aligns it, judge reads each blank, tagging and signs relate its
-terms to what is wanted, and blank gives the verdict, from expectations.toml and mistakes.toml.
+The judge itself is in course/sentences/judging/. Here is what students must not have: key makes
+an author's entries, quantities reads the fit, entries adds what gives an assignment's sentence
+away, and hidden_test turns the verdicts into a score.
 """

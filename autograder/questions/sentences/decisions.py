@@ -1,6 +1,5 @@
 """An instructor's decisions on held blanks, kept in decisions.toml in the course folder."""
 
-from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -8,18 +7,16 @@ from typing import Any
 
 from autograder.notebook.unit import DECISIONS_FILE
 from course.errors import CourseError
+from course.sentences.judging.judge import Decisions, Subject
 from course.sentences.lexicon import nearest, parse_toml, text_of
 
 VERDICTS = ("right", "wrong")
-WHOLE_SENTENCE = 0
 _VERSION = 1
 _HEADER = f"""\
 # How held blanks are read. `regcourse review` writes this file, and you may edit it.
 # Each decision holds for one blank of one question. Keep the file from students.
 version = {_VERSION}
 """
-
-Subject = tuple[str, int, str]
 
 
 @dataclass(frozen=True)
@@ -40,18 +37,10 @@ class Decision:
         return self.question, self.blank, self.words
 
 
-@dataclass(frozen=True)
-class Decisions:
-    """The decisions in force, by what they are about."""
-
-    verdicts: Mapping[Subject, str]
-    rewordings: Mapping[Subject, str]
-
-
 def in_force() -> Decisions:
     """Return the decisions of the course that the working directory is in."""
     path = nearest(DECISIONS_FILE)
-    return _indexed(path, text_of(path)) if path else Decisions({}, {})
+    return _indexed(path, text_of(path)) if path else Decisions()
 
 
 def list_decisions(root: Path) -> list[Decision]:

@@ -8,17 +8,21 @@ from autograder.questions.follows import carried
 from autograder.questions.publish import report
 from autograder.questions.result import Note, Result, Status
 from autograder.questions.scoring import with_sample_id
-from autograder.questions.sentences.catalogue import title
-from autograder.questions.sentences.decisions import WHOLE_SENTENCE, Decisions, in_force
-from autograder.questions.sentences.judge import Judged, brief, decided, judge_blanks
-from autograder.questions.sentences.key import Slot
-from autograder.questions.sentences.verdict import HELD
-from autograder.questions.sentences.wanted import Wanted, wanted_in
+from autograder.questions.sentences.decisions import in_force
+from autograder.questions.sentences.entries import entries_for, needed_by
+from autograder.questions.sentences.key import NumberSlot
+from autograder.questions.sentences.quantities import facts_of
 from course.check import workspace
 from course.check.answers import Text
 from course.check.sentences import SentenceQuestion
-from course.sentences.alignment import BLANK, align, filled_in
-from course.sentences.lexicon import vocabulary
+from course.errors import CourseError
+from course.sentences.alignment import BLANK, filled_in
+from course.sentences.judging import Key, judge_sentence
+from course.sentences.judging.judge import WHOLE_SENTENCE
+from course.sentences.judging.key import FitFacts, Slot
+from course.sentences.judging.verdict import HELD
+from course.sentences.judging.wanted import wanted_in
+from course.sentences.lexicon import source_of
 from course.sentences.reading import MAX_BLANK
 
 _SHOWN = 2 * MAX_BLANK  # of a text that is too long to read, this much is kept in the result
@@ -30,7 +34,9 @@ def sentence(question: SentenceQuestion, points: float, *key: Slot | str, fit: A
     `fit` is the model that the sentence is about. It tells predictors from the response, and
     supplies the other numbers that a student might give by mistake.
     """
-    blanks = wanted_in(question.template, key, fit, vocabulary())
+    kinds = [kind.name for kind in question.kinds]
+    whole = _key(question.template, key, fit, question.vocabulary, kinds)
+    wanted_in(whole)  # a faulty key is an error, whatever the answer is
     answer = workspace.current().fetch(question.name)
     result = Result(question.name, Status.WRONG, 0.0, points)
     if reason := question.why_not_attempted(answer):
@@ -38,24 +44,47 @@ def sentence(question: SentenceQuestion, points: float, *key: Slot | str, fit: A
         result = replace(result, status=Status.NOT_ATTEMPTED, notes=notes)
     elif isinstance(answer, Text):
         text = answer.text.encode(errors="replace").decode()
-        result = _scored(result, question.template, text, blanks, in_force())
-        result = _following(result, question.template, text, key, fit)
+        result = _following(_scored(result, whole, text), whole, text)
     else:
         result = replace(result, notes=(Note(question.shape_problem(answer)),))
     return report(with_sample_id(result, question))
 
 
-def _following(
-    result: Result, template: str, text: str, key: Sequence[Slot | str], fit: Any
-) -> Result:
+def plain_key(
+    template: str,
+    *key: Slot | str,
+    fit: Any = None,
+    vocabulary: str = "",
+    kinds: Sequence[str] = (),
+) -> dict[str, Any]:
+    """Return a key as data for JSON, from which `course` alone can judge the sentence."""
+    whole = _key(" ".join(template.split()), key, fit, vocabulary, kinds)
+    own = f"{source_of(vocabulary)[1]}\n" if vocabulary.endswith(".toml") else vocabulary
+    entries = needed_by(wanted_in(whole), dict(whole.entries))
+    return replace(whole, vocabulary=own, entries=entries).to_plain()
+
+
+def _key(
+    template: str, key: Sequence[Slot | str], fit: Any, vocabulary: str, kinds: Sequence[str]
+) -> Key:
+    slots = tuple(Slot("words", (slot,)) if isinstance(slot, str) else slot for slot in key)
+    if not all(isinstance(slot, Slot) for slot in slots):
+        raise CourseError("A key is made of words and of calls such as hidden.amount(2.5, 'kg').")
+    facts = FitFacts() if fit is None else facts_of(fit)
+    return Key(template, slots, facts, vocabulary, tuple(kinds), entries_for(vocabulary))
+
+
+def _following(result: Result, key: Key, text: str) -> Result:
     """Take each number of the key from an earlier answer that was not right, where that helps."""
-    for place, slot in enumerate(key):
-        if result.is_right or not isinstance(slot, Slot):
+    for place, slot in enumerate(key.slots):
+        if result.is_right or not isinstance(slot, NumberSlot):
             continue
         for value, said in (pair for pair in carried(slot.follows) if pair[0].size == 1):
-            theirs = [*key[:place], replace(slot, value=value.item()), *key[place + 1 :]]
-            blanks = wanted_in(template, theirs, fit, vocabulary())
-            again = _scored(result, template, text, blanks, in_force())
+            if slot.form == "ratio" and value.item() <= 0:
+                continue
+            own = replace(slot, value=value.item(), also=())
+            theirs = replace(key, slots=(*key.slots[:place], own, *key.slots[place + 1 :]))
+            again = _scored(result, theirs, text)
             if _right_blanks(again) > _right_blanks(result):
                 result, key = replace(again, notes=(*again.notes, said)), theirs
     return result
@@ -65,54 +94,33 @@ def _right_blanks(result: Result) -> int:
     return sum(blank["verdict"] == "right" for blank in result.details["blanks"])
 
 
-def _scored(
-    result: Result, template: str, text: str, blanks: Sequence[Wanted], decisions: Decisions
-) -> Result:
-    words = blanks[0].setting.words
-    aligned = align(template, text, words)
-    subject = (result.question, WHOLE_SENTENCE, brief(text) if aligned.problem else "")
-    if aligned.problem and subject in decisions.rewordings:
-        aligned = align(" ".join([BLANK] * len(blanks)), decisions.rewordings[subject], words)
-    details: dict[str, Any] = {"frames": template.split(BLANK), "blanks": []}
-    if aligned.problem:
-        whole = decided(Judged(text, HELD, subject[2]), decisions.verdicts.get(subject))
-        judged, answer = {WHOLE_SENTENCE: whole}, " ".join(text.split())[: 2 * _SHOWN]
+def _scored(result: Result, key: Key, text: str) -> Result:
+    marked = judge_sentence(key, text, result.question, in_force(), "so a person will read it")
+    details: dict[str, Any] = {"frames": key.template.split(BLANK), "blanks": []}
+    if marked.problem:
+        answer = " ".join(text.split())[: 2 * _SHOWN]
     else:
-        judged = dict(
-            enumerate(judge_blanks(result.question, aligned.blanks, blanks, decisions), 1)
-        )
-        texts = [blank.text[:_SHOWN] for blank in judged.values()]
-        answer = filled_in(template, texts)
+        texts = [blank.text[:_SHOWN] for blank in marked.blanks]
+        answer = filled_in(key.template, texts)
         details["blanks"] = [
             {"text": shown, "verdict": blank.verdict.state}
-            for shown, blank in zip(texts, judged.values(), strict=True)
+            for shown, blank in zip(texts, marked.blanks, strict=True)
         ]
-    held = {number: blank for number, blank in judged.items() if blank.verdict == HELD}
     details["holds"] = [
         {"blank": number, "words": blank.wording, "unknown": blank.unknown}
-        for number, blank in held.items()
+        for number, blank in marked.numbered.items()
+        if blank.verdict == HELD
     ]
-    details["consulted"] = [[WHOLE_SENTENCE, subject[2]]] * bool(subject[2]) + [
-        [number, words] for number, blank in judged.items() for words in blank.consulted
+    if details["holds"] and key.vocabulary:
+        details["vocabulary"] = key.vocabulary
+    details["consulted"] = [[WHOLE_SENTENCE, marked.reworded]] * bool(marked.reworded) + [
+        [number, words] for number, blank in marked.numbered.items() for words in blank.consulted
     ]
-    causes = [Note(aligned.problem or _cause(number, blank)) for number, blank in held.items()]
-    notes = [
-        Note(f"Blank {number}: {note.message}" if number else note.message, title(note.mistake))
-        for number, blank in judged.items()
-        if (note := blank.verdict.note)
-    ]
-    result = replace(result, notes=(*causes, *notes), answer=answer, details=details)
-    if held:
+    notes = tuple(Note(*note) for note in marked.notes)
+    result = replace(result, notes=notes, answer=answer, details=details)
+    if marked.state == "held":
         return replace(result, status=Status.HELD, score=None)
-    right = sum(blank.verdict.state == "right" for blank in judged.values()) / len(judged)
+    right = sum(blank.verdict.state == "right" for blank in marked.blanks) / len(marked.blanks)
     status = {0.0: Status.WRONG, 1.0: Status.RIGHT}.get(right, Status.PARTLY_RIGHT)
     score = result.points if right == 1 else round(result.points * right, 4)
     return replace(result, status=status, score=float(score))
-
-
-def _cause(number: int, blank: Judged) -> str:
-    if blank.too_long:
-        return f"Blank {number} is longer than {MAX_BLANK} characters, so a person will read it."
-    if blank.unknown:
-        return f"Blank {number}: “{blank.unknown}” was not understood, so a person will read it."
-    return f"Blank {number} could be meant in more than one way, so a person will read it."

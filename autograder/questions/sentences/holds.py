@@ -5,9 +5,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from autograder.questions.result import Result, Status
-from autograder.questions.sentences.decisions import VERDICTS, WHOLE_SENTENCE, Decision
+from autograder.questions.sentences.decisions import VERDICTS, Decision
 from course.errors import CourseError
 from course.sentences.alignment import BLANK, align
+from course.sentences.judging.judge import WHOLE_SENTENCE
 from course.sentences.lexicon import vocabulary
 from course.sentences.reading import read
 
@@ -25,6 +26,7 @@ class Hold:
     words: str
     unknown: str
     template: str
+    vocabulary: str = ""  # the question's own
 
     def choices(self) -> list[tuple[str, str]]:
         """Return (label, reading) for each quick decision. `decide` also takes other text."""
@@ -47,7 +49,7 @@ class Hold:
             return Decision(self.question, self.blank, self.words, reading.lower())
         if reading.lower() == "filler" and self.unknown:
             return Decision(self.question, self.blank, self.unknown, "filler")
-        words = vocabulary()
+        words = vocabulary(self.vocabulary)
         blanks = (reading,)
         if self.blank == WHOLE_SENTENCE:
             bare = " ".join([BLANK] * self.template.count(BLANK))
@@ -67,8 +69,9 @@ def holds_in(result: Result) -> list[Hold]:
     """Return what a result waits for. Only a held sentence has any."""
     held = result.details.get("holds", []) if result.status is Status.HELD else []
     template = BLANK.join(result.details.get("frames", []))
+    own = result.details.get("vocabulary", "")
     return [
-        Hold(result.question, each["blank"], each["words"], each["unknown"], template)
+        Hold(result.question, each["blank"], each["words"], each["unknown"], template, own)
         for each in held
     ]
 

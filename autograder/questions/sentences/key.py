@@ -1,28 +1,21 @@
 """What an author writes for each blank of a key. A plain string stands for its own meaning."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
 from functools import wraps
-from typing import Any, Literal
+from typing import Any
 
 import pandas as pd
 
 from autograder.questions.follows import Follows
-
-Form = Literal["words", "amount", "share", "size", "direction", "mean_of", "holding"]
+from course.sentences.judging.key import Slot
 
 
 @dataclass(frozen=True)
-class Slot:
-    """The key to one blank."""
+class NumberSlot(Slot):
+    """The key to a number, with ways to get that number from earlier answers."""
 
-    form: Form
-    words: tuple[str, ...] = ()
-    value: float | None = None
-    unit: str = ""
-    per: str = ""
-    mistakes: Mapping[str, float] = field(default_factory=dict)
-    follows: Follows = ()  # ways to get its number from earlier answers
+    follows: Follows = ()
 
 
 def either(*words: str) -> Slot:
@@ -36,25 +29,27 @@ def amount(
     *,
     per: str = "",
     or_words: str = "",
+    also: Iterable[float] = (),
     mistakes: Mapping[str, float] | None = None,
     follows: Follows = (),
 ) -> Slot:
     """A number with its sign. `or_words` is a meaning that answers the blank just as well.
 
     `mistakes` gives wrong numbers that the fit does not: each under the name of an entry in
-    mistakes.toml, or under a description such as "the slope for males".
+    mistakes.toml, or under a description such as "the slope for males". `also` gives other
+    values that are right, such as an accepted approximation.
     """
     words = (or_words,) if or_words else ()
-    return Slot("amount", words, float(value), unit, per, mistakes or {}, follows)
+    return NumberSlot(
+        "amount", words, float(value), unit, per, *_others(mistakes, also), follows=follows
+    )
 
 
 def share(
     value: float, *, mistakes: Mapping[str, float] | None = None, follows: Follows = ()
 ) -> Slot:
     """A number from 0 to 1, which may also be given as a percentage."""
-    return Slot(
-        "share", value=float(value), unit="percent", mistakes=mistakes or {}, follows=follows
-    )
+    return NumberSlot("share", (), float(value), "percent", "", *_others(mistakes), follows=follows)
 
 
 def size(
@@ -62,15 +57,36 @@ def size(
     unit: str = "",
     *,
     per: str = "",
+    also: Iterable[float] = (),
     mistakes: Mapping[str, float] | None = None,
     follows: Follows = (),
 ) -> Slot:
     """How much something changes. Give the signed value: it is judged with `direction()`."""
-    return Slot("size", (), float(value), unit, per, mistakes or {}, follows)
+    return NumberSlot(
+        "size", (), float(value), unit, per, *_others(mistakes, also), follows=follows
+    )
+
+
+def ratio(
+    value: float,
+    *,
+    also: Iterable[float] = (),
+    mistakes: Mapping[str, float] | None = None,
+    follows: Follows = (),
+) -> Slot:
+    """What something is multiplied by, given as a factor or as a change in percent."""
+    return NumberSlot(
+        "ratio", (), float(value), "percent", "", *_others(mistakes, also), follows=follows
+    )
+
+
+def group(column: str, level: object, *, reference: bool = False) -> Slot:
+    """A level of a factor. `reference` marks the one that others are compared with."""
+    return Slot("group", (column, str(level)), reference=reference)
 
 
 def direction(value: float | None = None) -> Slot:
-    """Up or down: the sign of `value` or, without one, that of the sentence's `size`."""
+    """Up or down: the sign of `value` or, without one, that of the sentence's size or ratio."""
     return Slot("direction", value=None if value is None else float(value))
 
 
@@ -104,6 +120,12 @@ def prediction_ends(
         for side in (0, 1)
     )
     return low, high
+
+
+def _others(
+    mistakes: Mapping[str, float] | None, also: Iterable[float] = ()
+) -> tuple[dict[str, float], tuple[float, ...]]:
+    return {name: float(value) for name, value in (mistakes or {}).items()}, tuple(map(float, also))
 
 
 def _one_end(method: Callable[..., Any], side: int) -> Callable[..., Any]:

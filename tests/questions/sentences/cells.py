@@ -8,14 +8,16 @@ from unittest import mock
 
 from autograder import hidden
 from autograder.notebook.cell import BEGIN_HIDDEN, TEST_SUFFIX, cell_id
-from autograder.questions.sentences import catalogue
+from autograder.questions.sentences.entries import entries_for
 from course.check.workspace import using
 from course.sentences.alignment import BLANK, align
+from course.sentences.judging import catalogue
 from course.sentences.lexicon import vocabulary
 from tests import support
 from tests.support import result_in
 
 ANSWERS = Path(__file__).with_name("answers")
+CATALOGUE = catalogue.general().with_entries(entries_for())
 
 
 @functools.cache
@@ -97,7 +99,7 @@ def label_of(result):
 
 def mistakes_in(result):
     """The catalogue's names for a result's mistakes, which the result itself has as titles."""
-    names = {title: name for name, title in catalogue.section("titles").items()}
+    names = {title: name for name, title in CATALOGUE.section("titles").items()}
     titles = [note.mistake for note in result.notes if note.mistake]
     return [names.get(title, title.replace(" ", "-")) for title in titles]
 

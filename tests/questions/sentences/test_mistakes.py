@@ -3,7 +3,6 @@
 import pytest
 
 from autograder.questions.result import Status
-from autograder.questions.sentences import catalogue
 from tests.questions.sentences import cells
 
 TRIGGERS = [
@@ -144,11 +143,14 @@ def test_mistake_is_named(mistake, question, blank, text):
 
 
 def test_the_catalogue_has_no_mistake_without_a_trigger():
+    catalogue = cells.CATALOGUE
     confusions = catalogue.section("confusions")
-    names = {mistake.name for mistake in catalogue.word_mistakes()}
+    names = {mistake["name"] for mistake in catalogue.tables["words"]}
     names |= {entry.get("name", name) for name, entry in confusions.items()}
     names |= set(catalogue.section("general")) - {"marked-wrong", "other-quantity"}
-    assert names <= {row[0] for row in TRIGGERS + REAL_TRIGGERS}
+    on_other_data = (cells.ANSWERS / "other-data.txt").read_text(encoding="utf-8")
+    triggered = {line.split()[0][1:] for line in on_other_data.splitlines() if line[0] == "-"}
+    assert names - triggered <= {row[0] for row in TRIGGERS + REAL_TRIGGERS}
 
 
 @pytest.mark.parametrize("unit", ["unit", "one-unit increase", "increase of 1 unit"])

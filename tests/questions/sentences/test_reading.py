@@ -8,11 +8,11 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-import autograder.questions.sentences
 import course.sentences
-from autograder.questions.sentences import digits
+from autograder.questions.sentences.entries import _UNITS, entries_for
 from course.sentences import meanings_in
-from course.sentences.lexicon import vocabulary
+from course.sentences.judging import catalogue, digits
+from course.sentences.lexicon import general_vocabulary, vocabulary
 from course.sentences.reading import read
 
 
@@ -120,22 +120,24 @@ def test_every_phrase_of_the_vocabulary_is_understood():
     assert [phrase for phrase in words.phrases if read(" ".join(phrase), words).unknown] == []
 
 
+def tags_of(unit=""):
+    every = (vocabulary(), general_vocabulary(), vocabulary(unit))
+    return {tag for words in every for meaning in words.meanings.values() for tag in meaning.tags}
+
+
 def test_no_phrase_hides_a_number():
     """Tokens drop articles and marks, so a careless entry such as "$2" would take over "2"."""
     assert [phrase for phrase in vocabulary().phrases if "".join(phrase).isdigit()] == []
 
 
-def test_the_judges_patterns_name_only_tags_that_exist():
+@pytest.mark.parametrize("unit", ["", *sorted(path.stem for path in _UNITS.glob("*.toml"))])
+def test_the_judges_patterns_name_only_tags_that_exist(unit):
     """A misspelled tag would never match, and nothing else would say so."""
-    folder = Path(autograder.questions.sentences.__file__).parent
-    expectations, mistakes = (
-        tomllib.loads((folder / name).read_text(encoding="utf-8"))
-        for name in ("expectations.toml", "mistakes.toml")
-    )
-    known = {tag for meaning in vocabulary().meanings.values() for tag in meaning.tags}
-    known |= {"number", "head", "tight", "aside", "reason", "under", "denied"}
-    documented = (folder / "expectations.toml").read_text(encoding="utf-8").partition("[rivals]")[0]
-    known |= set(documented.replace(",", " ").split())
+    mistakes = catalogue.general().with_entries(entries_for(unit)).tables
+    expectations = mistakes["expectations"]
+    known = {"number", "head", "tight", "aside", "reason", "under", "denied"} | tags_of(unit)
+    documented = Path(catalogue.__file__).with_name("expectations.toml").read_text("utf-8")
+    known |= set(documented.partition("[rivals]")[0].replace(",", " ").split())
     patterns = [
         entry.get(part, "")
         for entry in (*expectations.values(), *mistakes["words"])
@@ -149,7 +151,7 @@ def test_the_kinds_patterns_name_only_tags_that_exist():
     kinds = tomllib.loads(
         Path(course.sentences.__file__).with_name("kinds.toml").read_text("utf-8")
     )
-    known = {tag for meaning in vocabulary().meanings.values() for tag in meaning.tags}
+    known = tags_of() | {"level"}
     known |= {
         "term",
         "number",

@@ -1,11 +1,12 @@
 """Judge sign and direction together: "falls by 2.2" and "changes by -2.2" say the same."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
-from autograder.questions.sentences.tagging import Lean, sign_of
-from autograder.questions.sentences.verdict import HELD, BlankVerdict, wrong
-from autograder.questions.sentences.wanted import Wanted
+from course.sentences.judging.ratios import change_in
+from course.sentences.judging.tagging import Claim, Lean, sign_of
+from course.sentences.judging.verdict import HELD, BlankVerdict, wrong
+from course.sentences.judging.wanted import Wanted
 from course.sentences.reading import Reading
 
 
@@ -16,25 +17,52 @@ class Signs:
     lean: Lean = Lean()
     overruled: BlankVerdict | None = None  # replaces the verdict if the blank is right on its own
     context: str = ""  # part of the wording that an instructor's decision is about
+    numbers: Mapping[int, Claim] = field(default_factory=dict)
+    doubtful: bool = False  # holds the blank, whatever it would be on its own
 
 
 def signs_in(readings: Sequence[Reading], blanks: Sequence[Wanted]) -> list[Signs]:
     signs = [Signs(_alone(wanted)) for wanted in blanks]
-    forms = [wanted.slot.form for wanted in blanks]
-    if "size" in forms:
-        size = forms.index("size")
-        way = next(
-            index
-            for index, wanted in enumerate(blanks)
-            if wanted.slot.form == "direction" and wanted.slot.value == blanks[size].slot.value
-        )
-        signs[way], signs[size] = _together(readings[way], readings[size], blanks[size])
-        # "The air quality falls" may mean that its index does, or that the air gets worse.
-        said = _backwards_name(readings, blanks[way])
-        if said and not any(term.tags & {"better", "worse"} for term in readings[way].terms):
-            context = ", ".join(filter(None, (signs[way].context, f"said of {said}")))
-            signs[way] = Signs(signs[way].lean, HELD, context)
+    for size, wanted in enumerate(blanks):
+        if wanted.slot.form not in ("size", "ratio"):
+            continue
+        way = next((index for index, each in enumerate(blanks) if _is_way_of(each, wanted)), None)
+        if way is not None:
+            signs[way], signs[size] = _together(readings[way], readings[size], wanted)
+            # "The air quality falls" may mean that its index does, or that the air gets worse.
+            said = _backwards_name(readings, blanks[way])
+            if said and not any(term.tags & {"better", "worse"} for term in readings[way].terms):
+                context = ", ".join(filter(None, (signs[way].context, f"said of {said}")))
+                signs[way] = Signs(signs[way].lean, HELD, context)
+        if wanted.slot.form == "ratio":
+            _add_ratio(signs, readings, size, way, wanted)
     return signs
+
+
+def _is_way_of(direction: Wanted, size: Wanted) -> bool:
+    return direction.slot.form == "direction" and direction.slot.value == size.slot.change
+
+
+def _add_ratio(
+    signs: list[Signs], readings: Sequence[Reading], size: int, way: int | None, wanted: Wanted
+) -> None:
+    change = change_in(readings[size], None if way is None else readings[way], wanted)
+    if way is None:
+        # The blank gives its own direction, so it is judged as if it were both blanks.
+        truth = 1 if wanted.slot.change > 0 else -1
+        together = _together(readings[size], readings[size], wanted)[1]
+        signs[size] = Signs(Lean(truth, truth), together.overruled)
+        if truth < 0 and any(term.number and term.number.sign > 0 for term in readings[size].terms):
+            signs[size] = replace(signs[size], overruled=wrong("wrong-sign"))
+    else:
+        if change.multiplies:
+            signs[way] = replace(signs[way], lean=replace(signs[way].lean, change_will_do=True))
+        # "1.5" is right after "is multiplied" and wrong after "rises".
+        said = " ".join(term.words for term in readings[way].terms)
+        signs[way] = replace(signs[way], doubtful=change.doubtful and change.multiplies)
+        signs[size] = replace(signs[size], context=f"with {said}" if said else "")
+    unread = way is not None and bool(readings[way].unknown)
+    signs[size] = replace(signs[size], numbers=change.claims, doubtful=change.doubtful or unread)
 
 
 def _backwards_name(readings: Sequence[Reading], wanted: Wanted) -> str:
@@ -47,7 +75,7 @@ def _backwards_name(readings: Sequence[Reading], wanted: Wanted) -> str:
 
 
 def _alone(wanted: Wanted) -> Lean:
-    value = wanted.slot.value or 0
+    value = wanted.slot.change
     truth = (value > 0) - (value < 0)
     if wanted.slot.form == "direction":
         return Lean(truth, truth)
@@ -59,7 +87,7 @@ def _alone(wanted: Wanted) -> Lean:
 
 
 def _together(way: Reading, size: Reading, wanted: Wanted) -> tuple[Signs, Signs]:
-    truth = -1 if (wanted.slot.value or 0) < 0 else 1
+    truth = -1 if wanted.slot.change < 0 else 1
     typed = next((term.number.sign for term in size.terms if term.number), 0)
     offered = any("or" in term.tags for term in size.terms)
     numbers = [term.number for term in size.terms if offered or "aside" not in term.place]

@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 from decimal import Decimal
 
-from autograder.questions.result import Note
-from autograder.questions.sentences import catalogue, digits
-from autograder.questions.sentences.tagging import Tagged
-from autograder.questions.sentences.verdict import BlankVerdict, wrong
-from autograder.questions.sentences.wanted import Wanted
+from course.sentences.judging import digits
+from course.sentences.judging.tagging import Tagged
+from course.sentences.judging.verdict import BlankVerdict, wrong
+from course.sentences.judging.wanted import Wanted
 
 _TELLING = 3  # with fewer digits than this, a near miss is likelier than another quantity
 
@@ -18,7 +17,7 @@ def wrong_number(number: Tagged, wanted: Wanted) -> BlankVerdict:
 
 
 def _accounts(number: Tagged, wanted: Wanted) -> Iterator[BlankVerdict]:
-    truth, values = wanted.slot.value or 0.0, number.values
+    truth, values = number.truth or wanted.slot.value or 0.0, number.values
     if number.has("opposite"):
         yield wrong("sign-lost" if truth < 0 else "wrong-sign")
     for value in values:
@@ -37,17 +36,16 @@ def _accounts(number: Tagged, wanted: Wanted) -> Iterator[BlankVerdict]:
 
 
 def _other_quantities(value: Decimal, wanted: Wanted) -> Iterator[BlankVerdict]:
+    catalogue = wanted.setting.catalogue
     described = catalogue.section("quantities")
     for name, other in (*wanted.slot.mistakes.items(), *wanted.setting.quantities):
         if not other or not digits.agrees(abs(value), abs(other)):
             continue
         asked = wanted.quantity or ("zero" if wanted.slot.value == 0 else "")
         pair = f"{name}-for-{asked}" if asked else name
-        confusions = catalogue.section("confusions")
-        if known := confusions.get(pair) or confusions.get(name):
-            own_name = pair if pair in confusions else name
-            yield BlankVerdict("wrong", Note(known["message"], known.get("name", own_name)))
+        if known := catalogue.confusion(pair) or catalogue.confusion(name):
+            yield BlankVerdict("wrong", *known)
         else:
             what = described.get(name, {}).get("is", name)
             general = catalogue.section("general")["other-quantity"].format(found=what)
-            yield BlankVerdict("wrong", Note(general, "-".join(pair.lower().split())))
+            yield BlankVerdict("wrong", general, "-".join(pair.lower().split()))

@@ -7,19 +7,18 @@ wrong only on definite evidence. Whatever lies between is held.
 from collections.abc import Sequence
 from enum import IntEnum
 
-from autograder.questions.result import Note
-from autograder.questions.sentences import catalogue
-from autograder.questions.sentences.number_mistakes import wrong_number
-from autograder.questions.sentences.tagging import Tagged
-from autograder.questions.sentences.verdict import HELD, RIGHT, BlankVerdict, wrong
-from autograder.questions.sentences.wanted import Wanted
+from course.sentences.judging import catalogue
+from course.sentences.judging.number_mistakes import wrong_number
+from course.sentences.judging.tagging import Tagged
+from course.sentences.judging.verdict import HELD, RIGHT, BlankVerdict, wrong
+from course.sentences.judging.wanted import Wanted
 from course.sentences.patterns import Pattern, Tags
 
 Phrase = Sequence[Tagged]
 
-_RIVALS = catalogue.expectation(("rivals",)).right
-_DEFINITE = catalogue.expectation(("definite",)).right
-_LIGHT = catalogue.expectation(("every",)).beside
+_RIVALS = catalogue.general().expectation("rivals").right
+_DEFINITE = catalogue.general().expectation("definite").right
+_LIGHT = catalogue.general().expectation("every").beside
 _MOST_LEFT_OVER = 2
 _MODIFIERS = ("quality", "belief", "mean", "maximum", "minimum", "median", "sample")
 
@@ -118,7 +117,7 @@ def _affirmed(phrase: Phrase, wanted: Wanted) -> BlankVerdict:
         if first.state == "wrong" and first.mistake != "no-number":
             return HELD
     if all(_any(wanted.expects.remark_on, term, phrase) for term in answers):
-        return BlankVerdict("right", Note(wanted.expects.remark))
+        return BlankVerdict("right", wanted.expects.remark)
     return RIGHT
 
 
@@ -151,8 +150,8 @@ def _named(phrase: Phrase, answers: Phrase, misfits: Phrase, wanted: Wanted) -> 
     one suspicious word is as likely to be a right answer in roundabout words.
     """
     context = _tags(phrase)
-    for mistake in catalogue.word_mistakes():
-        if (answers and not mistake.spoils) or not mistake.key.matches(wanted.tags, [wanted.tags]):
+    for mistake in wanted.mistakes:
+        if answers and not mistake.spoils:
             continue
         found = [
             term
@@ -173,7 +172,7 @@ def _named(phrase: Phrase, answers: Phrase, misfits: Phrase, wanted: Wanted) -> 
             continue
         if mistake.name != "wrong-number":
             return BlankVerdict(
-                "wrong", Note(mistake.message.format(found=found[0].term.name), mistake.name)
+                "wrong", mistake.message.format(found=found[0].term.name), mistake.name
             )
         if len(found) == 1:  # two may be one number, as in "85 in 1000"
             return wrong_number(found[0], wanted)

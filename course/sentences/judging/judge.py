@@ -1,22 +1,32 @@
 """Judge a sentence: read each blank, compare it with the key, and consult the decisions."""
 
 import hashlib
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
-from autograder.questions.sentences.blank import judged
-from autograder.questions.sentences.conversions import converted_blanks
-from autograder.questions.sentences.decisions import Decisions
-from autograder.questions.sentences.signs import Signs, signs_in
-from autograder.questions.sentences.tagging import tagged
-from autograder.questions.sentences.verdict import HELD, RIGHT, BlankVerdict, wrong
-from autograder.questions.sentences.wanted import Wanted
-from course.sentences.reading import Reading, read
+from course.sentences.judging.blank import judged
+from course.sentences.judging.conversions import converted_blanks
+from course.sentences.judging.signs import Signs, signs_in
+from course.sentences.judging.tagging import tagged
+from course.sentences.judging.verdict import HELD, RIGHT, BlankVerdict, wrong
+from course.sentences.judging.wanted import Wanted
+from course.sentences.reading import Reading
 from course.sentences.tokens import tokens
 
+WHOLE_SENTENCE = 0
 _LONGEST_WORDING = 200
 # Blanks that differ only in these are one wording, and one decision settles them all.
 _SAME_WORDING = ("about", "on_average", "value", "own_unit")
+
+Subject = tuple[str, int, str]  # a question, one of its blanks, and some words
+
+
+@dataclass(frozen=True)
+class Decisions:
+    """An instructor's decisions on held blanks, by what they are about."""
+
+    verdicts: Mapping[Subject, str] = field(default_factory=dict)
+    rewordings: Mapping[Subject, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -35,8 +45,7 @@ def judge_blanks(
     question: str, texts: Sequence[str], blanks: Sequence[Wanted], decisions: Decisions
 ) -> list[Judged]:
     """Judge each blank. A decision is consulted only for a blank that would be held without it."""
-    setting = blanks[0].setting
-    readings = [read(text, setting.words, setting.topic) for text in texts]
+    readings = [wanted.read(text) for text, wanted in zip(texts, blanks, strict=True)]
     first = _judged(texts, readings, blanks)
     reread = list(readings)
     for index, blank in enumerate(first):
@@ -45,9 +54,9 @@ def judge_blanks(
         if other := decisions.rewordings.get((question, index + 1, blank.unknown or blank.wording)):
             if blank.unknown:
                 instead = "" if other == "filler" else other
-                reread[index] = read(blank.text, setting.words, setting.topic, instead)
+                reread[index] = blanks[index].read(blank.text, instead)
             else:
-                reread[index] = read(other, setting.words, setting.topic)
+                reread[index] = blanks[index].read(other)
     second = first if reread == readings else _judged(texts, reread, blanks)
     return [
         replace(
@@ -89,8 +98,8 @@ def _one(text: str, reading: Reading, wanted: Wanted, signs: Signs, converted: b
         return Judged(text, wrong("blank-left"))
     if reading.too_long:
         return Judged(text, HELD, brief(text), too_long=True, consulted=(brief(text),))
-    phrase = tagged(reading.terms, wanted, signs.lean)
-    verdict = HELD if reading.unknown or converted else judged(phrase, wanted)
+    phrase = tagged(reading.terms, wanted, signs.lean, signs.numbers)
+    verdict = HELD if reading.unknown or converted or signs.doubtful else judged(phrase, wanted)
     if signs.overruled and verdict.state == "right":
         verdict = signs.overruled
     if reading.guessed and verdict.state == "wrong":

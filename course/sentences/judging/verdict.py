@@ -3,18 +3,14 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from autograder.questions.result import Note
-from autograder.questions.sentences import catalogue
+from course.sentences.judging import catalogue
 
 
 @dataclass(frozen=True)
 class BlankVerdict:
     state: Literal["right", "wrong", "held"]
-    note: Note | None = None
-
-    @property
-    def mistake(self) -> str:
-        return self.note.mistake if self.note else ""
+    message: str = ""  # for the student
+    mistake: str = ""  # its name in the catalogue
 
 
 RIGHT = BlankVerdict("right")
@@ -23,5 +19,5 @@ HELD = BlankVerdict("held")
 
 def wrong(mistake: str, **parts: str) -> BlankVerdict:
     """Return a wrong verdict with one of the general messages in mistakes.toml."""
-    message = catalogue.section("general")[mistake].format(**parts)
-    return BlankVerdict("wrong", Note(message.strip(), mistake))
+    message = catalogue.general().section("general")[mistake].format(**parts)
+    return BlankVerdict("wrong", message.strip(), mistake)
