@@ -19,7 +19,7 @@ from course.errors import CourseError
 from course.sentences.alignment import BLANK, filled_in
 from course.sentences.judging import Key, judge_sentence
 from course.sentences.judging.judge import WHOLE_SENTENCE
-from course.sentences.judging.key import FitFacts, Slot
+from course.sentences.judging.sentence_key import FitFacts, Slot
 from course.sentences.judging.verdict import HELD
 from course.sentences.judging.wanted import wanted_in
 from course.sentences.lexicon import source_of

@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from autograder.questions.follows import Follows
-from course.sentences.judging.key import Slot
+from course.sentences.judging.sentence_key import Slot
 
 
 @dataclass(frozen=True)

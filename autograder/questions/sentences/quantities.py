@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from scipy import special, stats
 
-from course.sentences.judging.key import FitFacts, Quantity
+from course.sentences.judging.sentence_key import FitFacts, Quantity
 
 _SCALES = {"Logit": "odds", "Log": "rate", "Poisson": "rate", "NegativeBinomial": "rate"}
 _LARGEST_LOG = 50  # beyond this, a coefficient is no logarithm of anything that is reported

@@ -5,7 +5,7 @@ tagging, signs and ratios relate their terms to what is wanted, and blank gives 
 expectations.toml and mistakes.toml.
 """
 
-from course.sentences.judging.key import Key
 from course.sentences.judging.sentence import JudgedSentence, judge_sentence
+from course.sentences.judging.sentence_key import Key
 
 __all__ = ["JudgedSentence", "Key", "judge_sentence"]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from course.sentences.judging.judge import Decisions, Judged, judge_blanks
-from course.sentences.judging.key import Key, Slot
+from course.sentences.judging.sentence_key import Key, Slot
 from course.sentences.judging.verdict import wrong
 from course.sentences.judging.wanted import Wanted, wanted_in
 

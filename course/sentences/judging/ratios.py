@@ -12,7 +12,7 @@ from decimal import Decimal
 from enum import Enum, auto
 
 from course.sentences.judging import digits
-from course.sentences.judging.tagging import Claim, sign_of
+from course.sentences.judging.tagging import NumberTags, sign_of
 from course.sentences.judging.wanted import Wanted
 from course.sentences.meanings import Term
 from course.sentences.reading import Reading, read
@@ -34,15 +34,15 @@ class Wording(Enum):
 
 
 @dataclass(frozen=True)
-class Change:
+class RatioReading:
     """What a blank says of a ratio."""
 
-    claims: dict[int, Claim]  # by the number's place among the terms
+    claims: dict[int, NumberTags]  # by the number's place among the terms
     multiplies: bool  # its number needs no direction beside it
     doubtful: bool  # it is right on one reading and wrong on another
 
 
-def change_in(reading: Reading, way: Reading | None, wanted: Wanted) -> Change:
+def change_in(reading: Reading, way: Reading | None, wanted: Wanted) -> RatioReading:
     """Read a ratio's blank. `way` is the blank for its direction, if the sentence has one."""
     earlier, later = (read(frame, wanted.setting.words).terms for frame in wanted.frames)
     before, after = earlier[-_NEARBY:], list(itertools.takewhile(_goes_with_number, later))
@@ -57,7 +57,7 @@ def change_in(reading: Reading, way: Reading | None, wanted: Wanted) -> Change:
         clause = [each for each in reading.terms if ("aside" in each.place) == aside]
         following = [*reading.terms[place + 1 :], *after][:1]
         if "1" in term.tags and "under" in term.place:
-            claims[place] = Claim(frozenset({"just_one"}))
+            claims[place] = NumberTags(frozenset({"just_one"}))
             continue
         around = clause if aside else [*clause, *outside]
         wording = _wording(following, around, aside or any("a_ratio" in t.tags for t in before))
@@ -67,7 +67,7 @@ def change_in(reading: Reading, way: Reading | None, wanted: Wanted) -> Change:
         in_units = any(each.tags & {"unit", "variable"} for each in following)
         claim = _claim(values, wording, said, in_units, wanted)
         if term.number.sign < 0 and wording is not Wording.PERCENT and "correct" in claim.tags:
-            claim = Claim(frozenset({"incorrect", "familiar"}), claim.truth)
+            claim = NumberTags(frozenset({"incorrect", "familiar"}), claim.truth)
         claims[place] = claim
         if not aside:
             multiplies |= wording in (Wording.FACTOR, Wording.DIVISOR, Wording.PERCENT_OF)
@@ -76,7 +76,7 @@ def change_in(reading: Reading, way: Reading | None, wanted: Wanted) -> Change:
                 wording, said, framed if way is None else None, around, wanted
             )
         doubtful |= "converted" in claim.tags
-    return Change(claims, multiplies, doubtful)
+    return RatioReading(claims, multiplies, doubtful)
 
 
 def _goes_with_number(term: Term) -> bool:
@@ -110,23 +110,23 @@ def _claim(
     said: set[int],
     in_units: bool,
     wanted: Wanted,
-) -> Claim:
+) -> NumberTags:
     ratio = wanted.slot.value or 1.0
     in_percent = wording in (Wording.PERCENT, Wording.POINTS)
     scaled = {Wording.DIVISOR: 1 / ratio, Wording.PERCENT_OF: 100 * ratio}
     truth = 100 * abs(ratio - 1) if in_percent else scaled.get(wording, ratio)
     if not in_percent and 1 in values:  # "1.0 times" has two digits, and says nothing
-        return Claim(frozenset({"incorrect", "coarse"}), truth)
+        return NumberTags(frozenset({"incorrect", "coarse"}), truth)
     coarse = any(digits.agrees(value, truth, fewest=1) for value in values)
     for tag, numbers in _meanings(wording, said, in_units, wanted):
         may_be_right = tag in ("correct", "converted")
         # One digit is enough to tell which mistake was made.
         fewest = digits.MIN_DIGITS if may_be_right or coarse else 1
         if any(digits.agrees(value, number, fewest) for value in values for number in numbers):
-            return Claim(
+            return NumberTags(
                 frozenset({tag} if may_be_right else {tag, "incorrect", "familiar"}), truth
             )
-    return Claim(frozenset({"incorrect", "coarse"} if coarse else {"incorrect"}), truth)
+    return NumberTags(frozenset({"incorrect", "coarse"} if coarse else {"incorrect"}), truth)
 
 
 def _meanings(

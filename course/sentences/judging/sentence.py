@@ -8,7 +8,7 @@ from course.errors import CourseError
 from course.sentences.alignment import BLANK, Alignment, align
 from course.sentences.judging.comparisons import either_way_round
 from course.sentences.judging.judge import WHOLE_SENTENCE, Decisions, Judged, brief, decided
-from course.sentences.judging.key import Key
+from course.sentences.judging.sentence_key import Key
 from course.sentences.judging.verdict import HELD
 from course.sentences.judging.wanted import wanted_in
 from course.sentences.reading import MAX_BLANK

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from course.sentences.judging.ratios import change_in
-from course.sentences.judging.tagging import Claim, Lean, sign_of
+from course.sentences.judging.tagging import Lean, NumberTags, sign_of
 from course.sentences.judging.verdict import HELD, BlankVerdict, wrong
 from course.sentences.judging.wanted import Wanted
 from course.sentences.reading import Reading
@@ -17,7 +17,7 @@ class Signs:
     lean: Lean = Lean()
     overruled: BlankVerdict | None = None  # replaces the verdict if the blank is right on its own
     context: str = ""  # part of the wording that an instructor's decision is about
-    numbers: Mapping[int, Claim] = field(default_factory=dict)
+    numbers: Mapping[int, NumberTags] = field(default_factory=dict)
     doubtful: bool = False  # holds the blank, whatever it would be on its own
 
 

@@ -44,7 +44,7 @@ class Lean:
 
 
 @dataclass(frozen=True)
-class Claim:
+class NumberTags:
     """How a number stands to the key, where the rest of the sentence decides that."""
 
     tags: Tags
@@ -52,7 +52,7 @@ class Claim:
 
 
 def tagged(
-    terms: Sequence[Term], wanted: Wanted, lean: Lean, claims: Mapping[int, Claim]
+    terms: Sequence[Term], wanted: Wanted, lean: Lean, claims: Mapping[int, NumberTags]
 ) -> list[Tagged]:
     result = []
     first_variable = next((term for term in terms if "variable" in term.tags), None)
@@ -64,7 +64,9 @@ def tagged(
         place = place_of(term, before)
         if term.number:
             values = _on_scale(term, before, after, wanted)
-            claim = claims.get(index) or Claim(frozenset(_number_tags(term, values, after, wanted)))
+            claim = claims.get(index) or NumberTags(
+                frozenset(_number_tags(term, values, after, wanted))
+            )
             tags = term.tags.union(place, claim.tags, _key_tags(wanted))
             result.append(Tagged(term, (tags,), values, claim.truth))
             continue

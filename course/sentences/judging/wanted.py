@@ -9,8 +9,8 @@ from course.errors import CourseError
 from course.sentences.alignment import BLANK
 from course.sentences.judging import catalogue
 from course.sentences.judging.catalogue import Catalogue, Expectation, WordMistake
-from course.sentences.judging.key import Key, Quantity, Slot
 from course.sentences.judging.naming import level_named, meanings_named, variables_in
+from course.sentences.judging.sentence_key import Key, Quantity, Slot
 from course.sentences.lexicon import Vocabulary, vocabulary
 from course.sentences.meanings import Meaning
 from course.sentences.patterns import Pattern, Tags
