@@ -7,7 +7,7 @@ from typing import Any
 
 from autograder.notebook.unit import DECISIONS_FILE
 from course.errors import CourseError
-from course.sentences.judging.judge import Decisions, Subject
+from course.sentences.judging.judge import Decisions, Subject, brief
 from course.sentences.lexicon import nearest, parse_toml, text_of
 
 VERDICTS = ("right", "wrong")
@@ -24,23 +24,25 @@ class Decision:
     """How some words are read in one blank (from 1) of one question.
 
     `reading` is "right" or "wrong" for a whole wording, "filler" for words that change nothing,
-    or other text to read in their place.
+    or other text to read in their place. `vocabulary` is the question's own, if it has one: two
+    units may give a question the same name, and mean other things by the same words.
     """
 
     question: str
     blank: int
     words: str
     reading: str
+    vocabulary: str = ""
 
     @property
     def subject(self) -> Subject:
         return self.question, self.blank, self.words
 
 
-def in_force() -> Decisions:
-    """Return the decisions of the course that the working directory is in."""
+def in_force(vocabulary: str = "") -> Decisions:
+    """Return the working directory's course's decisions on questions with this vocabulary."""
     path = nearest(DECISIONS_FILE)
-    return _indexed(path, text_of(path)) if path else Decisions()
+    return _indexed(path, text_of(path), brief(vocabulary)) if path else Decisions()
 
 
 def list_decisions(root: Path) -> list[Decision]:
@@ -71,10 +73,11 @@ def _rewrite(root: Path, decision: Decision, *, add: bool) -> None:
     entries = document.setdefault("decision", tomlkit.aot())
     for index, other in reversed(list(enumerate(earlier))):
         same_sort = (other.reading in VERDICTS) == (decision.reading in VERDICTS)
-        if other.subject == decision.subject and same_sort:
+        same_words = (other.subject, other.vocabulary) == (decision.subject, decision.vocabulary)
+        if same_words and same_sort:
             del entries[index]
     if add:
-        entries.append(asdict(decision))
+        entries.append({k: v for k, v in asdict(decision).items() if v or k != "vocabulary"})
     text = tomlkit.dumps(document)
     parse_decisions(path, text)
     draft = path.with_name(f".{DECISIONS_FILE}.new")
@@ -85,9 +88,9 @@ def _rewrite(root: Path, decision: Decision, *, add: bool) -> None:
         raise CourseError(f"{path} could not be written: {error}") from error
 
 
-@lru_cache(maxsize=4)
-def _indexed(path: Path, text: str) -> Decisions:
-    decisions = parse_decisions(path, text)
+@lru_cache(maxsize=16)
+def _indexed(path: Path, text: str, vocabulary: str) -> Decisions:
+    decisions = [each for each in parse_decisions(path, text) if each.vocabulary == vocabulary]
     return Decisions(
         {each.subject: each.reading for each in decisions if each.reading in VERDICTS},
         {each.subject: each.reading for each in decisions if each.reading not in VERDICTS},
@@ -108,7 +111,8 @@ def _decision(path: Path, number: int, entry: Any) -> Decision:
     match entry:
         case {"question": str(name), "blank": int(blank), "words": str(words), "reading": str(how)}:
             plain = how.strip().lower()
-            return Decision(name, blank, words, plain if plain in (*VERDICTS, "filler") else how)
+            reading = plain if plain in (*VERDICTS, "filler") else how
+            return Decision(name, blank, words, reading, str(entry.get("vocabulary", "")))
     raise CourseError(
         f"{path}: decision {number} needs a question, a blank (a number), words and a reading."
     )

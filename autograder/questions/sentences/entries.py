@@ -1,7 +1,7 @@
 """The expectations and mistakes that students do not get, since they give a sentence away."""
 
 import tomllib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -27,17 +27,23 @@ def entries_for(vocabulary: str = "") -> dict[str, Any]:
 def needed_by(blanks: Sequence[Wanted], entries: dict[str, Any]) -> dict[str, Any]:
     """Keep the entries that these blanks can use, so that a key gives away no other sentence."""
     words = [m for m in entries["words"] if any(can_be_made(m, blank.tags) for blank in blanks)]
-    numbers = {name for blank in blanks for name in blank.slot.mistakes}
+    pairs = {pair for blank in blanks for pair in _pairs(blank)}
     confusions = {
         name: entry
         for name, entry in entries["confusions"].items()
-        if name.partition("-for-")[0] in numbers or name in numbers
+        if not pairs.isdisjoint([name, *entry.get("pairs", "").split()])
     }
     expected = {name for blank in blanks for name in blank.entries}
-    named = {mistake["name"] for mistake in words} | set(confusions)
+    named = {mistake["name"] for mistake in words}
+    named |= {entry.get("name", name) for name, entry in confusions.items()}
     return {
         "expectations": {k: v for k, v in entries["expectations"].items() if k in expected},
         "titles": {name: title for name, title in entries["titles"].items() if name in named},
         "confusions": confusions,
         "words": words,
     }
+
+
+def _pairs(blank: Wanted) -> Iterator[str]:
+    for name, _ in (*blank.slot.mistakes.items(), *blank.setting.quantities):
+        yield from blank.names_for(name)

@@ -95,7 +95,9 @@ def _right_blanks(result: Result) -> int:
 
 
 def _scored(result: Result, key: Key, text: str) -> Result:
-    marked = judge_sentence(key, text, result.question, in_force(), "so a person will read it")
+    marked = judge_sentence(
+        key, text, result.question, in_force(key.vocabulary), "so a person will read it"
+    )
     details: dict[str, Any] = {"frames": key.template.split(BLANK), "blanks": []}
     if marked.problem:
         answer = " ".join(text.split())[: 2 * _SHOWN]

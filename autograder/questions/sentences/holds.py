@@ -8,7 +8,7 @@ from autograder.questions.result import Result, Status
 from autograder.questions.sentences.decisions import VERDICTS, Decision
 from course.errors import CourseError
 from course.sentences.alignment import BLANK, align
-from course.sentences.judging.judge import WHOLE_SENTENCE
+from course.sentences.judging.judge import WHOLE_SENTENCE, brief
 from course.sentences.lexicon import vocabulary
 from course.sentences.reading import read
 
@@ -46,9 +46,9 @@ class Hold:
         """Return the decision to save, or fail if the reader could not use it."""
         reading = " ".join("".join(filter(str.isprintable, reading)).split())
         if reading.lower() in VERDICTS:
-            return Decision(self.question, self.blank, self.words, reading.lower())
+            return self._decision(self.words, reading.lower())
         if reading.lower() == "filler" and self.unknown:
-            return Decision(self.question, self.blank, self.unknown, "filler")
+            return self._decision(self.unknown, "filler")
         words = vocabulary(self.vocabulary)
         blanks = (reading,)
         if self.blank == WHOLE_SENTENCE:
@@ -62,7 +62,10 @@ class Hold:
                 raise CourseError(
                     f"The reader does not know “{unknown}” either. Use plainer words."
                 )
-        return Decision(self.question, self.blank, self.unknown or self.words, reading)
+        return self._decision(self.unknown or self.words, reading)
+
+    def _decision(self, words: str, reading: str) -> Decision:
+        return Decision(self.question, self.blank, words, reading, brief(self.vocabulary))
 
 
 def holds_in(result: Result) -> list[Hold]:

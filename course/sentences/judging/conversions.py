@@ -57,7 +57,7 @@ def _on_another_scale(readings: Sequence[Reading], blanks: Sequence[Wanted]) -> 
             if not value or wanted.slot.form not in ("ratio", "size", "amount"):
                 continue
             if wanted.slot.form == "ratio" and not logged:
-                multiplied = "times" in tags or "multipl" in wanted.frames[0][-20:]
+                multiplied = "times" in tags or "multipl" in wanted.frames[0]
                 others = [] if multiplied or "percent" in tags else [math.log(value)]
             else:
                 ratio = math.exp(min(value, 50))

@@ -41,8 +41,7 @@ def _other_quantities(value: Decimal, wanted: Wanted) -> Iterator[BlankVerdict]:
     for name, other in (*wanted.slot.mistakes.items(), *wanted.setting.quantities):
         if not other or not digits.agrees(abs(value), abs(other)):
             continue
-        asked = wanted.quantity or ("zero" if wanted.slot.value == 0 else "")
-        pair = f"{name}-for-{asked}" if asked else name
+        pair, _ = wanted.names_for(name)
         if known := catalogue.confusion(pair) or catalogue.confusion(name):
             yield BlankVerdict("wrong", *known)
         else:

@@ -6,11 +6,13 @@ blank for the direction, or in the sentence's own words.
 
 import itertools
 import math
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from enum import Enum, auto
 
+from course.sentences.alignment import BLANK
 from course.sentences.judging import digits
 from course.sentences.judging.tagging import NumberTags, sign_of
 from course.sentences.judging.wanted import Wanted
@@ -44,11 +46,8 @@ class RatioReading:
 
 def change_in(reading: Reading, way: Reading | None, wanted: Wanted) -> RatioReading:
     """Read a ratio's blank. `way` is the blank for its direction, if the sentence has one."""
-    earlier, later = (read(frame, wanted.setting.words).terms for frame in wanted.frames)
-    before, after = earlier[-_NEARBY:], list(itertools.takewhile(_goes_with_number, later))
-    # "Rises by [50%]" names a direction. "One year older, [50% higher]" only stands beside one.
-    by = wanted.frames[0].split()[-1:] in (["by"], ["of"], ["about"])
-    outside = [*(before if by else ()), *after, *(way.terms if way else ())]
+    before, after = _framed(wanted)
+    outside = [*before, *after, *(way.terms if way else ())]
     claims, multiplies, doubtful = {}, False, False
     for place, term in enumerate(reading.terms):
         if not term.number:
@@ -60,7 +59,7 @@ def change_in(reading: Reading, way: Reading | None, wanted: Wanted) -> RatioRea
             claims[place] = NumberTags(frozenset({"just_one"}))
             continue
         around = clause if aside else [*clause, *outside]
-        wording = _wording(following, around, aside or any("a_ratio" in t.tags for t in before))
+        wording = _wording(following, around, aside)
         said = {sign_of(sense, wanted) for each in around for sense in each.senses} - {0}
         said |= {term.number.sign} - {0} if wording is Wording.PERCENT else set()
         values = tuple(abs(value) for value in term.number.readings)
@@ -77,6 +76,20 @@ def change_in(reading: Reading, way: Reading | None, wanted: Wanted) -> RatioRea
             )
         doubtful |= "converted" in claim.tags
     return RatioReading(claims, multiplies, doubtful)
+
+
+def _framed(wanted: Wanted) -> tuple[list[Term], list[Term]]:
+    """Return those of the sentence's own terms, before the blank and after it, that bear on it."""
+    words, (clause, rest) = wanted.setting.words, wanted.frames
+    nearest = clause.rpartition(BLANK)[2]
+    terms = read(nearest, words).terms[-_NEARBY:]
+    # "Rises by [50%]" names a direction. "The older have [50% more]" only stands beside one.
+    if re.search(r"\b(by|of)( about)?\s*$", nearest):
+        earlier = read(clause.replace(BLANK, " "), words).terms
+        before = [*terms, *(term for term in earlier if "times" in term.tags)]
+    else:
+        before = [term for term in terms if "a_ratio" in term.tags]
+    return before, list(itertools.takewhile(_goes_with_number, read(rest, words).terms))
 
 
 def _goes_with_number(term: Term) -> bool:

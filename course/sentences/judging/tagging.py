@@ -199,7 +199,7 @@ def _surely_differs(sense: Meaning, unit: str, wanted: Wanted) -> bool:
     words, topic = wanted.setting.words, wanted.setting.topic
     if not _is_new_data(wanted) or wanted.slot.form in ("ratio", "share"):
         return True
-    if not unit:
+    if not unit or (sense.id == "percent" and "y" in wanted.setting.in_percent):
         return False
     if {sense.id, unit} & _RELATIVE or words.size_of(sense.id, unit) or sense.id in topic:
         return True
@@ -219,7 +219,7 @@ def _direction_tags(sense: Meaning, term: Term, wanted: Wanted, lean: Lean) -> I
         yield "unsigned"
     elif sense.id == "change" and lean.change_will_do:
         yield "agrees"
-    elif "times" in sense.tags and {"of_ratio", "direction"} <= wanted.tags:
+    elif sense.tags & {"times", "as_much"} and {"of_ratio", "direction"} <= wanted.tags:
         yield "agrees"  # "are multiplied" leaves the direction to the number
 
 

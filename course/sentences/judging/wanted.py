@@ -50,7 +50,12 @@ class Wanted:
     entries: tuple[str, ...]  # the names of its expectations
     expects: Expectation
     mistakes: tuple[WordMistake, ...] = ()
-    frames: tuple[str, str] = ("", "")  # the sentence's own words before it and after it
+    frames: tuple[str, str] = ("", "")  # its clause up to it, and the words that follow it
+
+    def names_for(self, given: str) -> tuple[str, str]:
+        """Return the catalogue's names for this quantity given here, and given anywhere."""
+        asked = self.quantity or ("zero" if self.slot.value == 0 else "")
+        return f"{given}-for-{asked}" if asked else given, given
 
     def read(self, text: str, unknown_as: str | None = None) -> Reading:
         asked = next((own.kind for own in self.own if own.kind in _NAMED_BY_DATA), "")
@@ -84,7 +89,7 @@ def wanted_in(key: Key) -> list[Wanted]:
             blank,
             tags=blank.tags | about,
             mistakes=setting.catalogue.word_mistakes(blank.tags | about),
-            frames=(frames[place], frames[place + 1]),
+            frames=(re.split(r"[,;:.] ", BLANK.join(frames[: place + 1]))[-1], frames[place + 1]),
         )
         for place, blank in enumerate(blanks)
     ]
