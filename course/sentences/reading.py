@@ -193,8 +193,9 @@ def _without_mixed_names(terms: list[Term], words: Vocabulary) -> list[Term]:
         before = result[-1] if result else Term("")
         one, other = (_variables(each) if _only_names(each) else set() for each in (before, term))
         hinted = _is_hint(before, words) or _is_hint(term, words)
-        of_the_body = "body" in before.tags and other and _is_hint(term, words)
-        if of_the_body or (hinted and one and other and one.isdisjoint(other)):
+        owner = before.tags & {"body", "usual_case"} and words.added.isdisjoint(before.tags)
+        anothers = owner and other and _is_hint(term, words)
+        if anothers or (hinted and one and other and one.isdisjoint(other)):
             term = Term(f"{result.pop().words} {term.words}")
         result.append(term)
     return result

@@ -94,4 +94,8 @@ def _parts(word: str) -> list[str]:
 
 
 def _is_word(word: str) -> bool:
-    return word in knowledge()["abbreviations"] or english().get(word, 0) > _COMMON
+    return word in knowledge()["abbreviations"] or is_common(word)
+
+
+def is_common(word: str) -> bool:
+    return english().get(word, 0) > _COMMON

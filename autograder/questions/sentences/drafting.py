@@ -8,7 +8,13 @@ from typing import Any
 import pandas as pd
 import tomlkit
 
-from autograder.questions.sentences.column_names import Described, described, knowledge, words_in
+from autograder.questions.sentences.column_names import (
+    Described,
+    described,
+    is_common,
+    knowledge,
+    words_in,
+)
 from autograder.questions.sentences.unit_names import unit_entry
 from course.sentences.lexicon import general_vocabulary
 from course.sentences.numbers import SMALL_NUMBERS
@@ -19,6 +25,7 @@ __all__ = ["described", "vocabulary_for"]
 
 _MOST_LEVELS = 50
 _MOST_FORMS = 200
+_MOST_GUESSES = 5
 _YES_NO = [{"1", "0"}, {"1.0", "0.0"}, {"true", "false"}, {"yes", "no"}, {"y", "n"}]
 _YES = frozenset({"1", "1.0", "true", "yes", "y"})
 _COUNTS = {value: word for word, value in SMALL_NUMBERS.items() if value}
@@ -36,11 +43,13 @@ def vocabulary_for(
     names: Mapping[str, str] | None = None,
     factors: Collection[str] = (),
     thing: str = "",
+    title: str = "",
 ) -> str:
     """Return the text of a vocabulary file.
 
     `units` and `names` are for columns whose own names do not say enough. `factors` lists
     columns of numbers that stand for groups, and `thing` is what one row is, such as "penguin".
+    `title` is what the table is called. Students put its words before a name: "tooth length".
     """
     columns = {
         str(column): described(
@@ -68,6 +77,17 @@ def vocabulary_for(
         tables["unit"] |= unit_entry(each.unit)
     if thing := " ".join(words_in(thing)):
         tables["thing"][thing.replace(" ", "_")] = {"name": thing, "words": [thing.split()[-1]]}
+    taken = {
+        word for both in forms.values() for form in itertools.chain(*both) for word in form.split()
+    }
+    taken |= {
+        word
+        for entry in tables["variable"].values()
+        for label in entry.get("levels", ())
+        for word in words_in(label)
+    }
+    if subject := [word for word in words_in(title) if word not in taken and _could_hint(word)]:
+        tables["thing"]["subject_of_table"] = {"name": " ".join(subject), "words": subject}
     return f"{_HEADER}\n{tomlkit.dumps({kind: table for kind, table in tables.items() if table})}"
 
 
@@ -108,7 +128,24 @@ def _spelled_out(word: str) -> list[str]:
 def _alike(word: str) -> list[str]:
     forms = _spelled_out(word)
     sorts = [words for words in knowledge()["sorts"].values() if set(words) & set(forms)]
-    return list(dict.fromkeys([*forms, *itertools.chain(*sorts)]))
+    return list(dict.fromkeys([*forms, *itertools.chain(*sorts), *_relatives(word)]))
+
+
+def _relatives(word: str) -> list[str]:
+    """Guess "glucose" for `glu`, "stop" for `stopping` and "air flow" for `airflow`.
+
+    A poor guess does no harm, since no student will write it.
+    """
+    if word in knowledge()["abbreviations"] or len(word) < 3 or not word.isalpha():
+        return []
+    found = [f"{word[:at]} {word[at:]}" for at in range(3, len(word) - 2)]
+    found = [pair for pair in found if all(map(is_common, pair.split()))]
+    if word.endswith("ing"):
+        found += filter(is_common, (word[:-3], word[:-4], f"{word[:-3]}e"))
+    elif word not in english() or (len(word) < 5 and not is_common(word)):
+        longer = [other for other in english() if other.startswith(word) and other.isalpha()]
+        found += sorted(longer, key=lambda other: -english()[other])[:_MOST_GUESSES]
+    return [form for form in found if _could_hint(form) and form != f"{word}s"]
 
 
 def _could_hint(form: str) -> bool:
@@ -144,6 +181,8 @@ def _other_labels(label: str, parts: Mapping[str, int]) -> Iterator[str]:
         yield from (*[number] * (number != label), *spelled)
     elif len(words) > 1 and label.replace("_", "").replace(" ", "").isalnum():
         yield " ".join(words)
+    if (spelled_out := [_spelled_out(word)[-1] for word in tokens(label)]) != tokens(label):
+        yield " ".join(spelled_out)
     if len(words) > 1:
         yield from (word for word in words if parts[word] == 1 and _could_hint(word))
 

@@ -186,7 +186,9 @@ def _is_same_unit(sense: Meaning, unit: str, role: str, wanted: Wanted) -> bool:
     """A variable that is itself a percentage moves in percentage points."""
     if (sense.id, unit) == ("percentage_point", "percent"):
         return role in wanted.setting.in_percent
-    return sense.id == unit or (sense.id, unit) == ("point", "percentage_point")
+    # Anything that has no unit of its own may be scored in points.
+    in_points = unit == "percentage_point" or (not unit and role == "y" and _is_new_data(wanted))
+    return sense.id == unit or (sense.id == "point" and in_points)
 
 
 def _is_base(sense: Meaning, unit: str, wanted: Wanted) -> bool:
