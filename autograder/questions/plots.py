@@ -16,7 +16,7 @@ from autograder.questions.reference import line
 from autograder.questions.result import Note
 from autograder.questions.scoring import Verdict, score
 from course.check.answers import Answer, Plot
-from course.check.question import Question
+from course.check.question import PlotQuestion
 from course.check.shapes import Array
 from course.errors import CourseError
 
@@ -36,7 +36,7 @@ _UNJUDGED = Note("The lines cannot be judged on these points. Your instructor wi
 
 
 def plot(
-    question: Question,
+    question: PlotQuestion,
     points: float,
     x: Axis,
     y: Axis,
@@ -78,14 +78,17 @@ def plot(
                 fault = None if is_right else _UNJUDGED
             notes += [fault] if fault and not excused else []
         texts = answer.x_label, answer.y_label
-        faults = label_faults(texts, axes, as_drawn=_WRONG_POINTS in notes)
+        faults = label_faults(texts, axes, question.vocabulary, as_drawn=_WRONG_POINTS in notes)
         return shared_out(question, notes, faults, excused[:1])
 
     return score(question, points, judge)
 
 
 def shared_out(
-    question: Question, notes: Sequence[Note], labels: Sequence[Note], excused: Sequence[Note] = ()
+    question: PlotQuestion,
+    notes: Sequence[Note],
+    labels: Sequence[Note],
+    excused: Sequence[Note] = (),
 ) -> Verdict:
     """Each note costs a share, and the labels cost one between them. A doubt holds the answer."""
     lost = [*notes, *([note for note in labels if note.mistake] or labels)[:1]]

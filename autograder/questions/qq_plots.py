@@ -13,7 +13,7 @@ from autograder.questions.reference import line
 from autograder.questions.result import Note
 from autograder.questions.scoring import Verdict, score
 from course.check.answers import Answer, Plot
-from course.check.question import Question
+from course.check.question import PlotQuestion
 from course.check.shapes import Array
 
 _TOLERANCE = 1e-3  # in standard deviations
@@ -38,7 +38,7 @@ _WRONG_LINE = Note(
 )
 
 
-def qq_plot(question: Question, points: float, fit: Any) -> float:
+def qq_plot(question: PlotQuestion, points: float, fit: Any) -> float:
     """Score a normal Q–Q plot of a fit's residuals: raw, standardized or studentized."""
 
     def judge(answer: Answer) -> Verdict:

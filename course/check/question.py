@@ -23,7 +23,6 @@ class Question:
     own_sample: bool = False
     ready_made: bool = field(default=False, kw_only=True)  # a function may use such routines
     iterative: bool = field(default=False, kw_only=True)  # it may stop when it is close
-    needs_line: bool = field(default=True, kw_only=True)  # of a plot
 
     def call(self, arguments: Sequence[object]) -> Outcome:
         outcome = workspace.current().call(self.name, arguments)
@@ -34,6 +33,12 @@ class Question:
         if self.own_sample and not typed_id():
             return NO_ID
         return f"`{self.name}` has no answer yet." if isinstance(answer, Missing) else ""
+
+
+@dataclass(frozen=True)
+class PlotQuestion(Question):
+    needs_line: bool = True
+    vocabulary: str = ""  # the words for its data, as for a sentence
 
 
 def typed_id() -> str:

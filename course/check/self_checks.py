@@ -8,13 +8,13 @@ from numpy.typing import ArrayLike
 
 from course.check import shapes, verdicts
 from course.check.answers import Answer, Model, Plot
+from course.check.axis_units import lacks_its_unit
 from course.check.example import try_example, try_random_example
 from course.check.model_words import model_in_words
-from course.check.question import Question
+from course.check.question import PlotQuestion, Question
 from course.check.say import CheckState, Said, say
 from course.errors import grading
-from course.sentences import meanings_in
-from course.sentences.lexicon import vocabulary
+from course.sentences import lexicon
 
 _Verdict = tuple[CheckState, str]
 _LATER = "Whether it is right is checked in grading."
@@ -40,10 +40,16 @@ def model(name: str, *, own_sample: bool = False) -> Question:
     return _run(Question(name, shapes.model, own_sample), partial(_formula_of, name))
 
 
-def plot(name: str, *, own_sample: bool = False, line: bool = True) -> Question:
-    """The answer is a scatter plot with labelled axes and, if `line`, lines or curves."""
-    question = Question(name, shapes.plot, own_sample, needs_line=line)
-    return _run(question, partial(_parts_of_plot, line), draws=True)
+def plot(
+    name: str, *, own_sample: bool = False, line: bool = True, vocabulary: str = ""
+) -> PlotQuestion:
+    """The answer is a scatter plot with labelled axes and, if `line`, lines or curves.
+
+    `vocabulary` names the words that its labels are read with, as it does for a sentence.
+    """
+    question = PlotQuestion(name, shapes.plot, own_sample, line, vocabulary)
+    _run(question, partial(_parts_of_plot, question), draws=True)
+    return question
 
 
 def function(
@@ -115,24 +121,18 @@ def _digits_of(name: str, answer: Answer) -> _Verdict:
     return CheckState.FINE, said
 
 
-def _parts_of_plot(needs_line: bool, answer: Answer) -> _Verdict:
+def _parts_of_plot(question: PlotQuestion, answer: Answer) -> _Verdict:
     assert isinstance(answer, Plot)
     parts = {
         "the points": answer.points,
-        "the line": answer.lines or not needs_line,
+        "the line": answer.lines or not question.needs_line,
         "a label on each axis": answer.x_label.strip() and answer.y_label.strip(),
     }
     if absent := [part for part, drawn in parts.items() if not drawn]:
         return CheckState.PROBLEM, f"The plot still needs {' and '.join(absent)}."
+    words = lexicon.vocabulary(question.vocabulary)
     labels = {"x": answer.x_label, "y": answer.y_label}
-    if bare := [axis for axis, label in labels.items() if _lacks_its_unit(label)]:
+    if bare := [axis for axis, label in labels.items() if lacks_its_unit(label, words)]:
         return CheckState.UNCLEAR, f"Add the unit to the label for {' and for '.join(bare)}."
-    has = "points, a line and two labels" if needs_line else "points and two labels"
+    has = "points, a line and two labels" if question.needs_line else "points and two labels"
     return CheckState.FINE, f"The plot has {has}. Grading checks what they show."
-
-
-def _lacks_its_unit(label: str) -> bool:
-    """Say whether it names a variable that has a unit, and no unit at all, right or wrong."""
-    named = [each for name in meanings_in(label) if (each := vocabulary().meanings.get(name))]
-    has_one = any(each.kind == "variable" and each.unit for each in named)
-    return has_one and not any(each.kind == "unit" for each in named)

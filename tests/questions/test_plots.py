@@ -4,7 +4,8 @@ import matplotlib.pyplot as plt
 import pytest
 
 from autograder.questions.labels import Axis, label_faults
-from tests.questions.penguins import Notebook, outcome
+from autograder.questions.sentences.drafting import vocabulary_for
+from tests.questions.penguins import Notebook, outcome, penguins
 
 START = """
 import matplotlib.pyplot as plt, seaborn as sns
@@ -151,5 +152,25 @@ def test_a_plot_is_judged_by_what_it_shows(test, code, expected):
     ],
 )
 def test_a_label_is_right_wrong_or_held(variable, unit, label, expected):
-    faults = label_faults(["Depth", label], [Axis((), "depth"), Axis((), variable, unit)], False)
+    faults = label_faults(["Depth", label], [Axis((), "depth"), Axis((), variable, unit)])
     assert [note.mistake for note in faults] == [expected] * (expected is not None)
+
+
+@pytest.mark.parametrize(
+    ("label", "expected"),
+    [
+        ("Flipper (mm)", "right"),
+        ("Length of flipper in millimetres", "right"),
+        ("Bill length (mm)", "wrong label"),
+        ("Flipper length (cm)", "wrong unit"),
+        ("Flipper length", "unit missing from label"),
+        ("Height (mm)", "held"),
+        ("Flipper depth (mm)", "held"),
+    ],
+)
+def test_a_units_own_vocabulary_settles_more_labels(label, expected):
+    declared = f"check.plot('ax', line=False, vocabulary={vocabulary_for(penguins())!r})"
+    notebook = Notebook().answer(f"{START}p.plot.scatter(x, y, ax=ax, xlabel={label!r})")
+    assert outcome(notebook.graded(f"hidden.plot({declared}, 2, {AXES})")) == expected
+    assert ("Add the unit" in notebook.checked(declared)) == ("missing" in expected)
+    plt.close("all")
