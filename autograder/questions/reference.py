@@ -1,7 +1,7 @@
 """The tables and statsmodels fits that keys come from, kept for the next student."""
 
 import warnings
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +20,10 @@ from course.errors import CourseError
 from course.sample import SAMPLE_SIZE, own_sample
 
 FAMILIES = ("linear", "logistic", "poisson", "quasi-poisson", "negative binomial")
-_READERS: dict[str, Any] = {".csv": pd.read_csv, ".tsv": pd.read_table, ".xlsx": pd.read_excel}
+_READERS: dict[str, Any] = {
+    ".tsv": pd.read_table,
+    ".xlsx": partial(pd.read_excel, engine="openpyxl"),  # unnamed, pandas warns of a new default
+}
 
 
 def table(name: str, **options: Any) -> pd.DataFrame:
