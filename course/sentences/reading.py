@@ -137,6 +137,9 @@ def _phrase_at(
         phrase = tuple(typed[start:end])
         singular = (*phrase[:-1], phrase[-1].removesuffix("s"))
         names = words.phrases.get(phrase) or words.phrases.get(singular, ()) * (len(phrase[-1]) > 3)
+        if names and len(phrase[-1]) > 3:  # "balances" cancels out, and is a column's plural too
+            own = words.added.intersection(words.phrases.get(singular, ())).difference(names)
+            names = (*names, *sorted(own)) if words.added.isdisjoint(names) else names
         names = _as_asked(phrase, names, words, topic, asked)
         if own_data:
             names = tuple(name for name in names if not _is_foreign(name, words, topic or ()))

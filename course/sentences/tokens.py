@@ -21,6 +21,10 @@ _LATEX = {"pm": "±", "neq": "!=", "ne": "!=", "times": "×", "sim": "~", "sum":
 _REWRITES = [
     (re.compile(pattern), replacement)
     for pattern, replacement in [
+        (r"(?<=\d) ?k\b(?![./])", " thousand"),
+        # LaTeX's dollar signs come in pairs, and the second of them has no number after it.
+        (r"\\?\$ ?(-?[\d.,]*\d(?: thousand| million)?)(?!\d|.*\$(?! ?\d))", r"\1 dollars "),
+        (r"^ *\$ *$|\(\$\)", " dollars "),
         (r"\text(?=\{)", ""),
         (r"\\(?:text\w*|math\w+|operatorname|left|right|[,;! ()])", " "),
         (r"\\(?:wide)?(hat|bar)[\s{]*\\?([a-z]+)", r" \2 \1 "),

@@ -25,6 +25,8 @@ def unit_name(text: str) -> str:
         size, base = multiple
         count = next((word for word in _SIZES if _SIZES[word] == size), str(size))
         return f"{count} {unit_name(base)}".strip() if base or count.isalpha() else f"{count} units"
+    if not tokens(_spelled(text)):
+        return ""
     known = known_unit(text)
     return general_vocabulary().meanings[known].name if known else " ".join(text.split())
 
@@ -33,7 +35,9 @@ def unit_entry(name: str) -> dict[str, dict[str, Any]]:
     """Return the vocabulary's entries for a unit, or none if it is shipped."""
     if not name or known_unit(name):
         return {}
-    id_ = "_".join(re.findall(r"\w+", name.lower())) or "own_unit"
+    id_ = "_".join(
+        ["in", *re.findall(r"\w+", name.lower())]
+    )  # patterns call for `head` and `number`
     plain = re.sub(r"[()|]", " ", name)
     if not (multiple := _multiple(name)):
         singular = re.sub(r"(?<=\w\w[^s\W])s\b", "", plain, count=1)

@@ -75,6 +75,7 @@ def change_in(reading: Reading, way: Reading | None, wanted: Wanted) -> RatioRea
                 wording, said, framed if way is None else None, around, wanted
             )
         doubtful |= "converted" in claim.tags
+        doubtful |= "correct" in claim.tags and _is_mixed(wording, clause)
     return RatioReading(claims, multiplies, doubtful)
 
 
@@ -182,6 +183,15 @@ def _meanings(
             yield "as_difference" if in_units else "converted", percents
             yield "logarithm_as_difference", [log]
             yield "as_difference", shares
+
+
+def _is_mixed(wording: Wording, clause: Sequence[Term]) -> bool:
+    """Notice "a factor of 50%", and "1.5 more" where the sentence says "multiplied by"."""
+    tags = {tag for term in clause for tag in term.tags}
+    if wording is Wording.PERCENT:
+        return "times" in tags
+    adds = not tags.isdisjoint({"up", "down"}) and tags.isdisjoint({"times", "as_much"})
+    return wording is Wording.FACTOR and adds
 
 
 def _is_doubtful(

@@ -11,7 +11,7 @@ from course.sentences.patterns import Tags, place_of
 
 _OF_THE_KEY = frozenset(
     {"x", "y", "about_slope", "about_intercept", "about_r-squared", "about_sigma"}
-    | {"about_ratio", "added", "scale_odds", "scale_rate", "scale_log"}
+    | {"about_ratio", "added", "unitless", "scale_odds", "scale_rate", "scale_log"}
 )
 _RELATIVE = frozenset({"percent", "percentage_point", "sd"})
 
@@ -186,9 +186,10 @@ def _is_same_unit(sense: Meaning, unit: str, role: str, wanted: Wanted) -> bool:
     """A variable that is itself a percentage moves in percentage points."""
     if (sense.id, unit) == ("percentage_point", "percent"):
         return role in wanted.setting.in_percent
-    # Anything that has no unit of its own may be scored in points.
-    in_points = unit == "percentage_point" or (not unit and role == "y" and _is_new_data(wanted))
-    return sense.id == unit or (sense.id == "point" and in_points)
+    if not unit and role == "y" and _is_new_data(wanted):
+        # With no unit given, these are how people speak of any score and of any sum of money.
+        return sense.id in ("point", "dollar") and wanted.slot.value is not None
+    return sense.id == unit or (sense.id, unit) == ("point", "percentage_point")
 
 
 def _is_base(sense: Meaning, unit: str, wanted: Wanted) -> bool:

@@ -180,6 +180,8 @@ def _wanted(slot: Slot, keys: Sequence[Sequence[Meaning]], setting: Setting) -> 
     tags = {*entries, f"is_{quantity}"}
     tags.update("added" for meaning in own if meaning.id in setting.words.added)
     tags.update(f"in_{name}" for name in (unit, *(each.id for each in own if each.kind == "unit")))
+    if "added" in tags and not unit:
+        tags.add("unitless")
     if slot.reference:
         tags.add("reference")
     if slot.form in ("words", "amount"):
