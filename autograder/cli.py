@@ -9,6 +9,7 @@ import typer
 from autograder.commands import collect, demo, due, export, grade, init, kit, report, review
 from autograder.commands.check import check
 from autograder.commands.try_one import try_one
+from autograder.commands.update import update
 from autograder.terminal import printable
 from course import __version__
 from course.errors import CourseError
@@ -33,6 +34,7 @@ for command in (
     app.command()(command)
 app.command("try")(try_one)
 app.command()(check)
+app.command()(update)
 
 
 def _print_version(asked: bool) -> None:

@@ -6,8 +6,10 @@ from pathlib import Path
 
 from autograder.authoring.course_tables import add_packaged_tables
 from autograder.authoring.release import release
+from autograder.authoring.updating.carry_out import add_missing
 from autograder.store.files import saving, write_whole
 from autograder.store.folder import CONFIG_FILE, SHIPPED, CourseFolder
+from autograder.store.handed_out import note_kit
 from autograder.store.settings import CONFIG_TEXT
 from course import data_files
 from course.errors import CourseError
@@ -34,11 +36,9 @@ def make_course(root: Path, *, stand_in: bool = False, units: Sequence[str] = ()
     add_packaged_tables(folder)
     if not config.exists():
         write_whole(config, CONFIG_TEXT.encode())
-    for page in (SHIPPED / "notebooks").glob("*.md"):
-        _add(page, folder.root / page.name)
+    note_kit(folder)
+    add_missing(folder, units)
     for unit in units or shipped_units():
-        _add(SHIPPED / "notebooks" / "lectures" / f"lecture-{unit}.ipynb", folder.lecture(unit))
-        _add(SHIPPED / "solutions" / unit / f"{unit}.ipynb", folder.source(unit))
         if not folder.release(unit).exists():
             release(folder, unit)
         _add(folder.release(unit), folder.assignment(unit))

@@ -24,6 +24,7 @@ def kit(
     """Write the zip that students get: notebooks, data and self-checks, with no answers."""
     from autograder.kit.contents import kit_files, prepare_data
     from autograder.store.files import write_zip
+    from autograder.store.handed_out import note_kit
     from autograder.store.own_files import check_ours, write_together
 
     folder = CourseFolder.here()
@@ -36,6 +37,7 @@ def kit(
     prepare_data(folder, stand_in=stand_in)
     require_fit(folder, chosen)
     files = kit_files(folder, chosen, stand_in=stand_in, now=datetime.now(UTC))
+    note_kit(folder, chosen)
     write_together(folder, {out: lambda file: write_zip(file, files.items())})
     top = next(iter(files)).partition("/")[0]
     typer.echo(printable(f"Wrote {out} ({out.stat().st_size / 1e6:.1f} MB): {', '.join(chosen)}."))

@@ -14,6 +14,7 @@ from autograder.notebook.cell import cells_of
 from autograder.notebook.unit import Unit
 from autograder.sandbox.confinement import can_fork, confinement_problem
 from autograder.sandbox.launcher import Launcher
+from autograder.store.handed_out import handed_out
 from course.errors import CourseError
 from tests.batch import small
 from tests.batch.small import UNIT
@@ -260,6 +261,7 @@ def test_kit_runs_a_unit_again_whenever_anything_has_changed(fresh, monkeypatch)
         return len(runs) > before
 
     assert runs_again() and not runs_again()
+    assert list(handed_out(fresh)) == [UNIT]
     source = small.source()
     small.cell(source, "setup")["execution_count"] = 99
     small.write(fresh.source(UNIT), source)

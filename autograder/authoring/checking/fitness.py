@@ -67,9 +67,14 @@ def check_units(
 
     with ExitStack() as stack:
         threads = stack.enter_context(ThreadPoolExecutor(jobs))
-        stack.callback(lambda: [each.kill_all() for each in launchers])  # so that Ctrl-C is quick
+        stack.callback(_kill, launchers)  # so that Ctrl-C does not wait for them
         stack.callback(threads.shutdown, wait=False, cancel_futures=True)
         yield from threads.map(lambda each: finished(*each), prepared)
+
+
+def _kill(launchers: Sequence[Launcher]) -> None:
+    for launcher in launchers:
+        launcher.kill_all()
 
 
 def _read(folder: CourseFolder, unit: str) -> Fitness:

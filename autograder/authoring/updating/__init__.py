@@ -1,0 +1,5 @@
+"""Bring this release's notebooks into a course. See docs/instructors.md.
+
+`plan` decides from the files as they are, so a run that was stopped is simply run again.
+`carry_out` writes, `originals` knows what the course was given, and `differences` shows edits.
+"""
