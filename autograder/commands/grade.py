@@ -28,6 +28,7 @@ def grade(
     """Grade what is new or changed, and write the feedback pages."""
     from autograder.batch.grade_unit import grade_unit
     from autograder.commands.summary import summary
+    from autograder.copying.matches import close_work
 
     folder = CourseFolder.here()
     unit = folder.unit(unit)
@@ -37,7 +38,7 @@ def grade(
     except KeyboardInterrupt:
         typer.echo("Stopped. What was graded is saved, and the next run goes on from it.", err=True)
         raise typer.Exit(130) from None
-    typer.echo(summary(unit, run))
+    typer.echo(summary(unit, run, close_work(folder, unit, run.standings)))
 
 
 @contextmanager

@@ -6,15 +6,17 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from rich.cells import cell_len
 
 from autograder.batch.grade_unit import ClassRun
+from autograder.copying.matches import CloseWork
 from autograder.questions.result import Status
 from autograder.store.gradebook.records import Mark, Standing, State
 from autograder.terminal import printable
 
 _MOST_NAMES = 12
 _MOST_LETTERS = 300
+_CLOSE = "Close to the solutions (no score changes; `regcourse report` sets them side by side)"
 
 
-def summary(unit: str, run: ClassRun) -> str:
+def summary(unit: str, run: ClassRun, close: Sequence[CloseWork] = ()) -> str:
     """Return plain text, which is quick for 600 rows and reads the same in a log."""
     standings = run.standings
     handed_in = [each for each in standings if each.state is not State.MISSING]
@@ -29,6 +31,7 @@ def summary(unit: str, run: ClassRun) -> str:
         _section("Held", _grouped(_holds(standings))),
         _section("Changed after it was marked by hand", _grouped(_flags(standings))),
         _section("Sharing a sample id", shared),
+        _section(_CLOSE, _grouped(_likenesses(close))),
         _section("Faults in the tests or the grader", run.faults),
         list(_closing(unit, run, handed_in)),
     ]
@@ -102,6 +105,17 @@ def _holds(standings: Sequence[Standing]) -> Iterator[tuple[str, str]]:
 def _flags(standings: Sequence[Standing]) -> Iterator[tuple[str, str]]:
     for standing in standings:
         yield from ((m.entry.name, standing.student) for m in standing.marks if m.flagged)
+
+
+def _likenesses(close: Sequence[CloseWork]) -> Iterator[tuple[str, str]]:
+    for work in close:
+        for each in work.answers:
+            what = "wording" if each.entry.is_open else "code"
+            yield f"{each.entry.name}: much the same {what}", work.student
+        if work.has_markers:
+            yield "A line that marks a solution, such as ### BEGIN SOLUTION", work.student
+        if work.solutions_id:
+            yield f"The id {work.solutions_id!r}, which the solutions use", work.student
 
 
 def _grouped(pairs: Iterable[tuple[str, str]]) -> dict[str, list[str]]:

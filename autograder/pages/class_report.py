@@ -5,6 +5,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from autograder.copying.matches import CloseWork
+from autograder.copying.wording import shared_parts
 from autograder.notebook.cell import Notebook
 from autograder.notebook.outline import outline
 from autograder.pages import tally
@@ -38,6 +40,7 @@ def report_page(
     to_regrade: int = 0,
     held: Sequence[Unscored] = (),
     missing: Sequence[Unscored] = (),
+    close: Sequence[CloseWork] = (),
 ) -> str:
     """Return the page as HTML. `graded` is the number of students whose score is final."""
     entries = outline(source)
@@ -65,6 +68,8 @@ def report_page(
         # A rare cause needs the instructor's eye, and should not stand under a list of hundreds.
         causes=sorted(causes.items(), key=lambda pair: (len(pair[1]), pair[0])),
         missing=missing,
+        close=close,
+        shared_parts=shared_parts,
         shared=tally.shared_samples(papers),
         fewest=tally.FEWEST_FOR_CORRELATION,
         well_learned=WELL_LEARNED,
