@@ -19,7 +19,7 @@ _ANY_NAME = "name"
 
 
 def tokens(code: str, kept: Collection[str] = ()) -> list[str]:
-    """Return the tokens without parentheses, with every variable that is not `kept` under one name."""
+    """Return the tokens but for parentheses. Every variable that is not `kept` has one name."""
     found = (each[0] for each in _TOKEN.finditer(code) if not each["aside"] and each[0] not in "()")
     return [
         _ANY_NAME
