@@ -193,9 +193,7 @@ def _finished(words: Vocabulary, path: Path, base: Vocabulary) -> Vocabulary:
 
 def unit_called(words: Vocabulary, text: str) -> str:
     """Return the id of the unit that is written like this, or "" if there is none."""
-    forms = [
-        tuple(tokens(form)) for form in (text, text.removesuffix("s"), text.removesuffix("es"))
-    ]
+    forms = [_name_of(form) for form in (text, text.removesuffix("s"), text.removesuffix("es"))]
     names = [text, *(name for form in forms for name in words.phrases.get(form, ()))]
     meanings = [words.meanings[name] for name in names if name in words.meanings]
     units = [each for each in meanings if each.kind == "unit" and "assorted" not in each.tags]
