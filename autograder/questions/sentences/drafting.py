@@ -16,7 +16,7 @@ from autograder.questions.sentences.column_names import (
 )
 from autograder.questions.sentences.level_names import levels_of
 from autograder.questions.sentences.synonyms import alike, could_hint, spelled_out
-from autograder.questions.sentences.unit_names import unit_entry
+from autograder.questions.sentences.unit_names import names_of_unit, unit_entry
 
 __all__ = ["described", "vocabulary_for"]
 
@@ -106,6 +106,8 @@ def _forms(column: Described) -> tuple[list[str], list[str]]:
     named: list[str] = []
     hinted: list[str] = []
     for words in column.wordings:
+        if column.unit:  # a column called `horsepower` is also "hp"
+            named += names_of_unit(" ".join(words))
         choices = [alike(word) for word in words]
         forms = [" ".join(form) for form in itertools.islice(_orders(choices), _MOST_FORMS)]
         if len(words) == 1:

@@ -15,6 +15,12 @@ def known_unit(text: str) -> str:
     return unit_called(general_vocabulary(), _spelled(text))
 
 
+def names_of_unit(text: str) -> list[str]:
+    """Return every way to write the shipped unit that is written like this."""
+    known, phrases = known_unit(text), general_vocabulary().phrases
+    return [" ".join(phrase) for phrase in phrases if known in phrases[phrase]] if known else []
+
+
 def is_unit(text: str) -> bool:
     return bool(known_unit(text) or _multiple(text) or re.search(r"/| per ", text))
 
@@ -47,8 +53,7 @@ def unit_entry(name: str) -> dict[str, dict[str, Any]]:
     counts = [str(size), f"{size:,}", f"{size} s", *["1 k", "k"] * (size == 1000)]
     counts += [f"(|one |1 ){word}(|s)" for word in _SIZES if _SIZES[word] == size]
     known = known_unit(base)
-    phrases = general_vocabulary().phrases.items()
-    bases = [" ".join(phrase) for phrase, names in phrases if known in names] or tokens(base)[-1:]
+    bases = names_of_unit(base) or tokens(base)[-1:]
     of_base = f" (|of) (|{'|'.join(dict.fromkeys([*bases, base]))})" if base else ""
     words = [count + of_base for count in dict.fromkeys(counts)]
     entry = {"name": name, "is": ["multiple"], "equals": [size, known or base or "one"]}

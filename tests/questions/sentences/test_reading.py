@@ -125,6 +125,16 @@ def tags_of(unit=""):
     return {tag for words in every for meaning in words.meanings.values() for tag in meaning.tags}
 
 
+def test_no_meaning_has_the_name_of_a_tag_that_the_judge_gives():
+    """A unit with the id `other_unit` was always the wrong one."""
+    header = Path(catalogue.__file__).with_name("expectations.toml").read_text("utf-8")
+    listed = " ".join(
+        line[4:38] for line in header.partition("meanings.py")[2].split("\n\n")[0].splitlines()[2:]
+    )
+    assert "own_unit" in listed
+    assert set(listed.replace(",", " ").split()) & tags_of() == set()
+
+
 def test_no_phrase_hides_a_number():
     """Tokens drop articles and marks, so a careless entry such as "$2" would take over "2"."""
     assert [phrase for phrase in vocabulary().phrases if "".join(phrase).isdigit()] == []
