@@ -15,7 +15,9 @@ from course.sentences.tokens import tokens
 
 NOT_LABELLED = Note("An axis has no label that says what it shows.", "axis not labelled")
 _CURRENCIES = str.maketrans({"$": " dollar ", "€": " euro ", "£": " pound "})
-_CHANGES_OF_SCALE = frozenset({"log", "squared", "root", "standardized", "centered"})
+_CHANGES_OF_SCALE = frozenset(
+    {"log", "squared", "root", "standardized", "centered", "odds", "log_odds"}
+)
 
 
 @dataclass(frozen=True)

@@ -92,6 +92,8 @@ def glm_designs(binary: bool, single: bool) -> dict[str, Columns]:
         "data on a small scale": around(70, [1.2, -0.7, 0.5, 0.3], 0.2, 0.1),
         "data on a large scale": around(150, [0.4, 0.9, -0.6, 0.3, -0.4], 8, 20),
         "data with almost no trend": around(45, [1.0, 0.1, -0.1]),
+        # A stopping rule that forgets `abs` ends here after one step.
+        "data where every coefficient is negative": around(90, [-1.1, -0.8, -0.7]),
     }
 
 

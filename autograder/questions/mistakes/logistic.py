@@ -77,6 +77,12 @@ NEWTON = (
         "weights each time, and check that `return` comes after the loop.",
         lambda X, y: matrix_fit(X, 4 * y - 2).params,
     ),
+    Mistake(
+        "probabilities never updated",
+        "Your function makes the same jump a hundred times. Work out the probabilities inside the "
+        "loop, from the current coefficients.",
+        lambda X, y: 100 * matrix_fit(X, 4 * y - 2).params,
+    ),
     _LEAST_SQUARES.gives(lambda X, y: matrix_fit(X, y).params),
     Mistake(
         "odds ratios for coefficients",

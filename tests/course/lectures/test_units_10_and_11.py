@@ -16,6 +16,7 @@ SHOWN = {
     LOGISTIC: "944 -5.6926 1.1857 3.273 0.279 0.559 900.43 47.67",
     COUNTS: "20190 2.860 20.29 -0.0581 0.2906 0.0354 6.348 0.312 0.078 1.326",
 }
+KEYS = {LOGISTIC: "0.4219 1.525 3.354 2.377 0.5833", COUNTS: "0.681 1.884 2.895 6.826 1950.5"}
 VISITS = "mdvis ~ lncoins + physlm + disea"
 
 
@@ -103,3 +104,8 @@ def test_one_alpha_puts_the_dots_on_the_bars(visits, means):
 def test_the_dots_stay_in_the_picture_at_both_ends_of_the_slider(visits, means, alpha):
     axes = counts.draw_dispersion(visits["mdvis"], means, alpha=alpha).axes[0]
     assert max(axes.lines[0].get_ydata()) < axes.get_ylim()[1]
+
+
+@pytest.mark.parametrize("unit", KEYS)
+def test_the_assignments_keys_stay_out(unit):
+    assert [n for n in KEYS[unit].split() if stored.shows(unit, n) or stored.says(unit, n)] == []
