@@ -21,7 +21,7 @@ _LATEX = {"pm": "±", "neq": "!=", "ne": "!=", "times": "×", "sim": "~", "sum":
 _REWRITES = [
     (re.compile(pattern), replacement)
     for pattern, replacement in [
-        (r"(?<=\d) ?k\b(?![./])", " thousand"),
+        (r"(\$ ?[\d.,]*\d) ?k\b|(?<=\d)k(?= dollar)", r"\1 thousand"),
         # LaTeX's dollar signs come in pairs, and the second of them has no number after it.
         (r"\\?\$ ?(-?[\d.,]*\d(?: thousand| million)?)(?!\d|.*\$(?! ?\d))", r"\1 dollars "),
         (r"^ *\$ *$|\(\$\)", " dollars "),

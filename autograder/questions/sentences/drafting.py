@@ -48,7 +48,8 @@ def vocabulary_for(
         )
         for column in table.columns
     }
-    variables, own_units = {}, {}
+    variables: dict[str, Any] = {}
+    own_units: dict[str, Any] = {}
     for (column, (words, hints)), (_, values) in zip(
         _unshared(columns).items(), table.items(), strict=True
     ):
@@ -86,7 +87,7 @@ def _unshared(columns: Mapping[str, Described]) -> dict[str, tuple[list[str], li
 
 
 def _things(thing: str, title: str, variables: Mapping[str, Any]) -> dict[str, Any]:
-    things = {}
+    things: dict[str, Any] = {}
     if words := words_in(thing):
         things["_".join(words)] = {"words": words[-1:]}
     taken = {
