@@ -36,7 +36,6 @@ def sentence(question: SentenceQuestion, points: float, *key: Slot | str, fit: A
     """
     kinds = [kind.name for kind in question.kinds]
     whole = _key(question.template, key, fit, question.vocabulary, kinds)
-    wanted_in(whole)  # a faulty key is an error, whatever the answer is
     answer = workspace.current().fetch(question.name)
     result = Result(question.name, Status.WRONG, 0.0, points)
     if reason := question.why_not_attempted(answer):
@@ -47,6 +46,8 @@ def sentence(question: SentenceQuestion, points: float, *key: Slot | str, fit: A
         result = _following(_scored(result, whole, text), whole, text)
     else:
         result = replace(result, notes=(Note(question.shape_problem(answer)),))
+    if not result.details:
+        wanted_in(whole)  # a faulty key is an error, even with nothing to judge
     return report(with_sample_id(result, question))
 
 
