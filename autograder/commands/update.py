@@ -26,7 +26,7 @@ def update(
 ) -> None:
     """Bring this release's lectures and units into the course. What you edited is kept."""
     from autograder.authoring.updating.carry_out import carry_out, unused_shelf
-    from autograder.authoring.updating.plan import plan_update
+    from autograder.authoring.updating.file_plans import plan_update
     from autograder.commands.update_summary import done, foreseen
     from autograder.pages.slides import write_slides
     from autograder.store.files import course_lock

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from autograder.authoring.updating.carry_out import differences_file, explained, newer_copy
-from autograder.authoring.updating.plan import FilePlan, Handling
+from autograder.authoring.updating.file_plans import FilePlan, Handling
 from autograder.store.folder import CourseFolder
 from course import __version__
 

@@ -4,13 +4,12 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from autograder.copying.code_runs import TELLING, SolutionCode, given_phrases
 from autograder.copying.published import Published, published
-from autograder.copying.wording import Wording, given_pairs
-from autograder.copying.working import TELLING, Working, given_phrases
+from autograder.copying.word_pairs import SolutionWords, given_pairs
 from autograder.notebook.outline import Entry
 from autograder.store.folder import CourseFolder
 from autograder.store.gradebook import Standing
-from course.sample import normal_id
 
 _MARKER = re.compile(r"^[ \t]*#+ *(?:BEGIN|END) SOLUTION", re.MULTILINE)
 _MOST_LETTERS = 20_000  # of one answer
@@ -59,18 +58,18 @@ class Comparer:
         kept = {name for cell in asked for name in cell.names.binds | _parameters(cell.source)}
         self._unit = unit
         self._words = {
-            entry: {text: Wording(text, pairs) for text in unit.solutions[entry.name]}
+            entry: {text: SolutionWords(text, pairs) for text in unit.solutions[entry.name]}
             for entry in unit.entries
             if entry.is_open
         }
         # A sentence's blanks leave too few words to choose.
         self._code = {
-            entry: {text: Working(text, phrases, kept) for text in unit.solutions[entry.name]}
+            entry: {text: SolutionCode(text, phrases, kept) for text in unit.solutions[entry.name]}
             for entry in unit.entries
             if not entry.is_open and entry.kind != "sentence"
         }
         shown = "\n".join(given)
-        self._ids = {normal_id(typed) for typed in unit.ids if typed not in shown}
+        self._ids = {typed.casefold() for typed in unit.ids if typed not in shown}
 
     def compare(
         self, student: str, name: str, answers: Mapping[str, str], ids: set[str]
@@ -90,7 +89,7 @@ class Comparer:
                 coded.append(Alike(entry, answer, solution))
                 repeated += count
         has_markers = any(map(_MARKER.search, answers.values()))
-        solutions_id = min((ids & self._ids) - {normal_id(student)}, default="")
+        solutions_id = min((ids & self._ids) - {student.casefold()}, default="")
         if not (worded or repeated >= TELLING or has_markers or solutions_id):
             return None
         alike = sorted([*worded, *coded], key=lambda each: self._unit.entries.index(each.entry))

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from autograder.copying.matches import CloseWork
-from autograder.copying.wording import shared_parts
+from autograder.copying.word_pairs import shared_parts
 from autograder.notebook.cell import Notebook
 from autograder.notebook.outline import outline
 from autograder.pages import tally

@@ -7,7 +7,7 @@ from autograder.commands.report import report
 from autograder.copying import published as publishing
 from autograder.copying.matches import Comparer
 from autograder.copying.published import published
-from autograder.copying.wording import shared_parts
+from autograder.copying.word_pairs import shared_parts
 from autograder.invented.notebooks import solutions
 from autograder.store.folder import CourseFolder
 from autograder.store.gradebook import standings

@@ -1,5 +1,5 @@
-"""Bring this release's notebooks into a course. See docs/instructors.md.
+"""Bring this release's notebooks into a course. See docs/assignments.md.
 
-`plan` decides from the files as they are, so a run that was stopped is simply run again.
+`file_plans` decides from the files as they are, so a run that was stopped is simply run again.
 `carry_out` writes, `originals` knows what the course was given, and `differences` shows edits.
 """

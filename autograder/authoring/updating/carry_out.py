@@ -7,9 +7,9 @@ from pathlib import Path
 
 from autograder.authoring.course_tables import add_packaged_tables
 from autograder.authoring.release import release
-from autograder.authoring.updating.links import with_plain_links
+from autograder.authoring.updating.file_plans import FilePlan, Handling, place_of
+from autograder.authoring.updating.lecture_links import with_plain_links
 from autograder.authoring.updating.originals import comparable, note_original, originals
-from autograder.authoring.updating.plan import FilePlan, Handling, place_of
 from autograder.store.files import saving, write_whole
 from autograder.store.folder import CourseFolder
 from autograder.store.handed_out import note_kit

@@ -8,7 +8,7 @@ import nbformat
 from nbdime import diff_notebooks
 from nbdime.prettyprint import PrettyPrintConfig, pretty_print_diff
 
-from autograder.authoring.updating.links import with_plain_links
+from autograder.authoring.updating.lecture_links import with_plain_links
 from autograder.notebook.cell import Notebook
 
 _PLACE = re.compile(r"^(## [a-z ]+)/cells/(\d+)(?:-(\d+))?(?:/source)?", re.MULTILINE)

@@ -4,7 +4,7 @@ import json
 from contextlib import suppress
 from pathlib import Path
 
-from autograder.authoring.updating.links import with_plain_links
+from autograder.authoring.updating.lecture_links import with_plain_links
 from autograder.notebook.cell import Notebook
 from autograder.store.files import WORK_FOLDER, write_whole
 from autograder.store.folder import CourseFolder

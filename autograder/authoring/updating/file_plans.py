@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 from pathlib import Path
 
-from autograder.authoring.updating.links import plainly_linked, with_plain_links
+from autograder.authoring.updating.lecture_links import plainly_linked, with_plain_links
 from autograder.authoring.updating.originals import comparable, originals, was_given
 from autograder.notebook.cell import Notebook
 from autograder.store.folder import CourseFolder

@@ -28,7 +28,7 @@ def given_pairs(texts: Iterable[str]) -> set[Phrase]:
     return {pair for text in texts for pair in phrases(words(text), 2)}
 
 
-class Wording:
+class SolutionWords:
     """One solution's words. The pairs that the lecture or the assignment has are anyone's."""
 
     def __init__(self, solution: str, given: set[Phrase]) -> None:

@@ -33,7 +33,7 @@ def given_phrases(codes: Iterable[str]) -> set[Phrase]:
     return {phrase for code in codes for phrase in phrases(tokens(code), _LENGTH)}
 
 
-class Working:
+class SolutionCode:
     """One solution's code. What the student was shown, under any names, is anyone's."""
 
     def __init__(self, solution: str, given: set[Phrase], kept: Collection[str]) -> None:
