@@ -10,11 +10,12 @@ import zlib
 from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
-from typing import Any
-
-import pandas as pd
+from typing import TYPE_CHECKING, Any
 
 from course.data_files import DataError
+
+if TYPE_CHECKING:  # a quiet `grade` reads the names here, and must not wait for pandas
+    import pandas as pd
 
 DAYS_IN_YEAR = 365.25
 
@@ -28,6 +29,8 @@ def _statsmodels(name: str) -> Any:
 
 
 def _co2() -> Any:
+    import pandas as pd
+
     weeks = _statsmodels("co2").dropna().rename_axis("date").reset_index()
     return weeks.assign(t=(weeks["date"] - pd.Timestamp("1980-01-01")).dt.days / DAYS_IN_YEAR)
 
@@ -67,12 +70,14 @@ def pack(table: str) -> bytes:
     return gzip.compress(text.encode(), compresslevel=6, mtime=0)
 
 
-def unpack(content: bytes) -> pd.DataFrame:
+def unpack(content: bytes) -> "pd.DataFrame":
+    import pandas as pd
+
     rows = pd.read_csv(io.BytesIO(gzip.decompress(content)))
     return rows.assign(date=pd.to_datetime(rows["date"])) if "date" in rows else rows
 
 
-def read(file: Path) -> pd.DataFrame:
+def read(file: Path) -> "pd.DataFrame":
     try:
         return unpack(file.read_bytes())
     except (gzip.BadGzipFile, EOFError, ValueError, zlib.error) as error:
