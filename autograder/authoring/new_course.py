@@ -4,9 +4,12 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
+from autograder.authoring.course_tables import add_packaged_tables
 from autograder.authoring.release import release
+from autograder.authoring.updating.carry_out import add_missing
 from autograder.store.files import saving, write_whole
 from autograder.store.folder import CONFIG_FILE, SHIPPED, CourseFolder
+from autograder.store.handed_out import note_kit
 from autograder.store.settings import CONFIG_TEXT
 from course import data_files
 from course.errors import CourseError
@@ -30,13 +33,12 @@ def make_course(root: Path, *, stand_in: bool = False, units: Sequence[str] = ()
             "folder, or move that nbgrader_config.py aside and merge it afterwards."
         )
     _add_data(folder, stand_in)
+    add_packaged_tables(folder)
     if not config.exists():
         write_whole(config, CONFIG_TEXT.encode())
-    for page in (SHIPPED / "notebooks").glob("*.md"):
-        _add(page, folder.root / page.name)
+    note_kit(folder)
+    add_missing(folder, units)
     for unit in units or shipped_units():
-        _add(SHIPPED / "notebooks" / "lectures" / f"lecture-{unit}.ipynb", folder.lecture(unit))
-        _add(SHIPPED / "solutions" / unit / f"{unit}.ipynb", folder.source(unit))
         if not folder.release(unit).exists():
             release(folder, unit)
         _add(folder.release(unit), folder.assignment(unit))
@@ -58,7 +60,7 @@ def _add_data(folder: CourseFolder, stand_in: bool) -> None:
         return
     origin = data_files.STAND_IN if stand_in else _real_data()
     files = [data_files.checked_path(origin, table) for table in data_files.FILES]
-    # The folder appears whole or not at all, because once it exists it is never touched again.
+    # The folder appears whole or not at all, because once it exists these files are never added.
     with saving(folder.data), tempfile.TemporaryDirectory(dir=folder.root) as scratch:
         staged = Path(scratch) / folder.data.name
         for file in (*files, data_files.SHIPPED / "README.md"):
