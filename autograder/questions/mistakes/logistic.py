@@ -142,7 +142,7 @@ def marginal_effect(x: Any, y: Any, full: float) -> list[Mistake]:
         ),
         Mistake(
             "odds ratio for marginal effect",
-            "This is the odds ratio, which multiplies odds. A marginal effect adds to a probability.",
+            "This is the odds ratio, which multiplies. A marginal effect adds to a probability.",
             np.exp(b1),
         ),
         Mistake(
