@@ -87,6 +87,11 @@ def cps() -> pd.DataFrame:
     return table("cps")
 
 
+def smokers() -> pd.DataFrame:
+    """Return 1566 smokers of 1971: who had quit by 1982, and how much weight they gained."""
+    return table("smokers")
+
+
 def table(name: str) -> pd.DataFrame:
     """Return the table of the loader with this name, without the notice about the stand-in."""
     if name in packaged.PACKAGED:

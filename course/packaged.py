@@ -38,7 +38,12 @@ def _diabetes() -> Any:
 
 
 def _causaldata(name: str) -> Any:
-    return import_module(f"causaldata.{name}").load_pandas().data.drop(columns="data_id")
+    return import_module(f"causaldata.{name}").load_pandas().data
+
+
+def _smokers() -> Any:
+    columns = ["qsmk", "sex", "age", "smokeintensity", "wt71", "wt82_71"]
+    return _causaldata("nhefs_complete")[columns]
 
 
 PACKAGED: dict[str, Callable[[], Any]] = {
@@ -48,8 +53,9 @@ PACKAGED: dict[str, Callable[[], Any]] = {
     "diabetes": _diabetes,
     "election": lambda: _statsmodels("anes96"),
     "visits": lambda: _statsmodels("randhie"),
-    "nsw": lambda: _causaldata("nsw_mixtape"),
-    "cps": lambda: _causaldata("cps_mixtape"),
+    "nsw": lambda: _causaldata("nsw_mixtape").drop(columns="data_id"),
+    "cps": lambda: _causaldata("cps_mixtape").drop(columns="data_id"),
+    "smokers": _smokers,
 }
 
 

@@ -16,7 +16,8 @@ CHEST_GIRTH_KEYS = ["-2917.3", "16.49", "0.644", "321.1"]
 
 _NUMBER = re.compile(r"(?<![\w.])-?\d+(?:,\d{3}(?!\d))*(?:\.\d+)?(?:e[-+]?\d+)?")
 _NOT_RESULTS = re.compile(
-    r"<!--.*?-->|\]\([^)]*\)|^#+ \d+\.|^\d+\. |[_^]\{[^}]*\}|[_^]\d|\b(?:[Ss]ection|[Uu]nit)s? \d+",
+    r"<!--.*?-->|\]\([^)]*\)|^#+ \d+\.|^\d+\. |[_^]\{[^}]*\}|[_^]\d"
+    r"|\b(?:[Ss]ection|[Uu]nit|[Aa]ssignment)s? \d+",
     re.DOTALL | re.MULTILINE,
 )
 
