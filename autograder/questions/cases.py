@@ -66,11 +66,13 @@ def designs(
     family: str = "linear",
     weights: ArrayLike | None = None,
     offset: ArrayLike | None = None,
+    fewest_predictors: int = 1,
 ) -> Cases:
     """Do the same for a design matrix that begins with ones, and a response, as arrays."""
     sets = simulated.linear_designs()
     if known_family(family) != "linear":
         sets = simulated.glm_designs(family == "logistic", single=False)
+    sets = {name: each for name, each in sets.items() if each[0].shape[1] > fewest_predictors}
     whole, sets = _with_extras((design, y), sets, weights, offset)
     return _cases(whole, _some_rows(whole[0], whole[1], family), sets, arguments, np.asarray)
 

@@ -93,6 +93,8 @@ def _general_slips(right: shapes.Array) -> dict[str, shapes.Array]:
 
 def _as_code(value: object, arrays: bool) -> str:
     """Write an argument so that the student can paste the call into a cell."""
+    if isinstance(value, np.ndarray):
+        return f"np.array({value.tolist()})"
     if not isinstance(value, list):
         return str(value)
     return f"np.array({value})" if arrays else f"pd.Series({value})"

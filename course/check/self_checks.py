@@ -59,7 +59,8 @@ def function(
     """The answer is a function, which `gives` this result on the arguments in `example`.
 
     `slips` maps a sentence of advice to the result of the mistake that it is about. Lists are
-    passed as Series, or as `arrays`. With `ready_made`, it may use routines such as `polyfit`.
+    passed as Series, or as `arrays`, of floats. A NumPy array is passed as it is.
+    With `ready_made`, it may use routines such as `polyfit`.
     An `iterative` function need only come close, here and in grading.
     """
     question = Question(name, shapes.function, ready_made=ready_made, iterative=iterative)

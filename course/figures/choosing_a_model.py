@@ -78,7 +78,7 @@ def draw_penalty(name: str, paths: Paths, *, power: float) -> Figure:
     left, right = figure.subplots(1, 2, sharex=True)
     _draw_paths(left, paths.slopes, at)
     kept = f"{np.count_nonzero(slopes)} of {len(slopes)}"
-    left.set_title(f"{name}, λ = {penalty:,.0f}: {kept} slopes are not zero")
+    left.set_title(f"{name} at λ = {penalty:,.0f} keeps {kept}")
     for errors, label, color, dashes in (
         (paths.held_out, "Held-out folds", "black", "-"),
         (paths.training, "Own rows", GRAY, "--"),
@@ -91,7 +91,7 @@ def draw_penalty(name: str, paths: Paths, *, power: float) -> Figure:
         axes.axvline(penalty, color="black", linestyle=":", linewidth=1.2)
         axes.set(xscale="log", xlabel="Penalty λ (log scale)")
     figure.set_label(
-        f"{name} with a penalty of {penalty:,.0f}: {kept} slopes are not zero. That of bmi is "
+        f"{name} with a penalty of {penalty:,.0f} keeps {kept} predictors. The slope of bmi is "
         f"{slopes['bmi']:z.1f}, and that of s1 is {slopes['s1']:z.1f}. The mean squared error is "
         f"{paths.training[at]:.0f} on its own rows and {paths.held_out[at]:.0f} on held-out folds."
     )

@@ -76,7 +76,7 @@ def test_the_paths_are_those_of_scikit_learn(patients, method, library):
 def test_the_slider_marks_the_penalty_that_it_names(patients):
     paths = choosing_a_model.trace(choosing_a_model.ridge_slopes, *patients)
     said = choosing_a_model.draw_penalty("Ridge", paths, power=2).get_label()
-    assert "penalty of 100: 10 of 10" in said and "bmi is 21.4, and that of s1 is -2.1" in said
+    assert "of 100 keeps 10 of 10" in said and "bmi is 21.4, and that of s1 is -2.1" in said
     assert "100,000" in choosing_a_model.draw_penalty("Ridge", paths, power=5).get_label()
 
 
