@@ -65,6 +65,10 @@ def test_single_wordings(name, most):
     check_verdicts(wordings(f"{name}-wordings.txt"), held_at_most=most)
 
 
+def test_wordings_on_selection_and_cause():
+    check_verdicts(wordings("units-9-and-12-wordings.txt"), held_at_most=0.1)
+
+
 def test_wordings_made_to_mislead_are_held_rather_than_misjudged():
     check_verdicts(wordings("misleading-wordings.txt"), held_at_most=0.5)
 
