@@ -22,13 +22,13 @@ def answers_with_mistakes(unit):
 def plain(tmp_path_factory):
     folder = CourseFolder(tmp_path_factory.mktemp("plain"))
     shutil.copytree(SHIPPED / "solutions", folder.root / "source")
-    command("nbgrader", "generate_assignment", "--assignment=0*", cwd=folder.root)
+    command("nbgrader", "generate_assignment", "--assignment=*", cwd=folder.root)
     for unit in UNITS:
         release, right = read(folder.release(unit)), solutions(source(unit))
         submit(folder, "right", unit, filled_in(release, right))
         submit(folder, "mixed", unit, filled_in(release, right | answers_with_mistakes(unit)))
     submit(folder, "untouched", UNITS[0], read(folder.release(UNITS[0])))
-    command("nbgrader", "autograde", "--assignment=0*", cwd=folder.root)
+    command("nbgrader", "autograde", "--assignment=*", cwd=folder.root)
     return folder
 
 

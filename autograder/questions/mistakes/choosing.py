@@ -8,6 +8,10 @@ from autograder.questions.mistakes import common
 from autograder.questions.mistakes.mistake import Mistake
 from autograder.questions.reference import matrix_fit
 
+RESPONSE_AS_PREDICTOR = Mistake(
+    "response among its predictors",
+    "The response is on both sides of the formula, so it predicts itself perfectly.",
+)
 _TRAINING = Mistake(
     "training for prediction error",
     "This is the training error: every row was predicted by a fit that had seen it.",

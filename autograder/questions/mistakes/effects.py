@@ -9,6 +9,11 @@ from autograder.questions.mistakes import common
 from autograder.questions.mistakes.mistake import Mistake
 from autograder.questions.reference import line, matrix_fit
 
+NOT_ADJUSTED = Mistake(
+    "nothing adjusted for",
+    "This is the plain comparison of the two groups. The covariates belong in the model too.",
+)
+
 
 def _on(slips: Sequence[Mistake], *arguments: Any) -> list[Mistake]:
     """Return a function's mistakes as they show in one value."""

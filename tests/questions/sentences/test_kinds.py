@@ -37,6 +37,11 @@ TWINS = {
     "pm_slope": "knot/mph, goes with/causes, 1.02/2.21, lower/higher",
     "partial_slope": "cm/inch, goes with/causes, 16.2/16.5, age fixed/girth fixed",
     "sex_gap": "the same/different, 358/666, heavier/lighter",
+    "small_clinic": "167/121, 121/167, optimistic/pessimistic",
+    "best_of_many": "12/24, small/large, large/small",
+    "quit_claim": "goes with/causes, 3.24/2.54, confounder/collider",
+    "age_bias": "higher/lower, smaller/larger, smaller/larger",
+    "third_variables": "mediator/confounder, smaller/larger, collider/mediator, more/less",
 }
 DRESSINGS = [
     *("{}", "the true {}", "observed {}", "{} on average", "{} in the sample", "{} of a row"),
@@ -65,10 +70,14 @@ def test_a_blank_passes_the_answer_to_any_other_blank_of_its_kind():
     blanks = [
         (name, place, kind, cells.model_answer(name)[place])
         for name in cells.sentence_cells()
-        for place, kind in enumerate(kinds_of(cells.template(name)))
+        for place, kind in enumerate(
+            kinds_of(cells.template(name), cells.declared(name).get("kinds", ()))
+        )
     ]
+    words = {name: cells.declared(name).get("vocabulary") for name in cells.sentence_cells()}
     for name, place, kind, _ in blanks:
-        for text in {text for _, _, other, text in blanks if other is kind}:
+        alike = (text for n, _, other, text in blanks if other is kind and words[n] == words[name])
+        for text in set(alike):
             filled = list(cells.model_answer(name))
             filled[place] = text
             assert cells.verdict_of_check(name, filled) == "Looks fine", (name, filled)
@@ -77,12 +86,15 @@ def test_a_blank_passes_the_answer_to_any_other_blank_of_its_kind():
 def test_students_get_each_sentence_with_its_kinds_and_nothing_more():
     forms = tomllib.loads((SHIPPED / "forms.toml").read_text(encoding="utf-8"))
     bare = [re.sub(r"\[\w+\]", BLANK, " ".join(form.split())) for form in forms.pop("sentences")]
-    assert (bare, forms) == ([cells.template(name) for name in cells.sentence_cells()], {})
+    listed = [name for name in cells.sentence_cells() if not cells.declared(name)]
+    assert (bare, forms) == ([cells.template(name) for name in listed], {})
     released = {cell_id(c): c.source for u in support.UNITS for c in support.assignment(u).cells}
     for name in cells.sentence_cells():
         test = ast.parse(released[name + TEST_SUFFIX])
         said = [node.value for node in ast.walk(test) if isinstance(node, ast.Constant)]
-        assert said == [name, cells.template(name)]
+        given = cells.declared(name)
+        allowed = {name, cells.template(name), given.get("vocabulary"), *given.get("kinds", ())}
+        assert set(said) <= allowed
         assert set(re.findall(r"\[.*?\]", released[name])) == {BLANK}
 
 
