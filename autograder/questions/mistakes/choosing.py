@@ -142,6 +142,13 @@ K_FOLD = (
         lambda *given: np.mean([squares.mean() for squares in _by_fold(*given)]),
     ),
     Mistake(
+        "folds dealt afresh",
+        "Your function deals out folds of its own. Use the ones that it is given.",
+        lambda X, y, fold: np.concatenate(
+            _by_fold(X, y, np.arange(len(y)) % (fold.max() + 1))
+        ).mean(),
+    ),
+    Mistake(
         "last fold only",
         "This is the error in the last fold alone. Keep each fold's misses as the loop goes on.",
         lambda *given: _by_fold(*given)[-1].mean(),
@@ -203,6 +210,12 @@ RIDGE = (
     common.N_FOR_N_MINUS_1.gives(lambda X, y, penalty: _ridge(_z(X, ddof=0), y, penalty)),
     _NOT_STANDARDIZED.gives(lambda X, y, penalty: _ridge(X - X.mean(axis=0), y, penalty)),
     _NOT_STANDARDIZED.gives(_ridge),
+    Mistake(
+        "one scale for all columns",
+        "One mean and one standard deviation are used for the whole matrix. Each column needs its "
+        "own: look at `axis`.",
+        lambda X, y, penalty: _ridge((X - X.mean()) / X.std(ddof=1), y, penalty),
+    ),
     Mistake(
         "penalty on every entry",
         "The penalty is added to every entry of Z′Z. It belongs on the diagonal only.",

@@ -116,6 +116,14 @@ PARTIALLED_SLOPE = (
     ),
     _X_AS_IT_WAS.gives(lambda x, others, y: _slope(x, _left(others, y))),
     _X_AS_IT_WAS.gives(lambda x, others, y: x @ _left(others, y) / (x @ x)),
+    Mistake(
+        "fitted values for residuals",
+        "This uses the parts that the covariates predict. Partialling out keeps what they miss.",
+        lambda x, others, y: (
+            np.mean((y - _left(others, y)) * (x - _left(others, x)))
+            / np.mean((x - _left(others, x)) ** 2)
+        ),
+    ),
     common.SWAPPED.gives(lambda x, others, y: _slope(_left(others, y), _left(others, x))),
     common.R_FOR_SLOPE.gives(
         lambda x, others, y: np.corrcoef(_left(others, x), _left(others, y))[0, 1]
@@ -149,6 +157,9 @@ OMITTED_VARIABLE_BIAS = (
         "The product uses the long regression's slope of x. It is the omitted variable's slope "
         "that gets passed on.",
         lambda x, z, y: _long(x, z, y)[1] * _slope(x, z),
+    ),
+    common.NO_INTERCEPT.gives(
+        lambda x, z, y: matrix_fit(np.column_stack([x, z]), y).params[1] * (x @ z) / (x @ x)
     ),
     common.R_FOR_SLOPE.gives(lambda x, z, y: _long(x, z, y)[2] * np.corrcoef(x, z)[0, 1]),
     common.MIXED_DIVISORS.gives(
