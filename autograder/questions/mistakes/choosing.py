@@ -134,7 +134,7 @@ def _by_fold(design: Any, y: Any, fold: Any, own_rows: bool = False) -> list[Any
 
 K_FOLD = (
     _TRAINING.gives(lambda X, y, fold: np.mean(matrix_fit(X, y).resid ** 2)),
-    _TRAINING.gives(lambda *given: np.concatenate(_by_fold(*given, own_rows=True)).mean()),
+    _TRAINING.gives(lambda X, y, fold: np.concatenate(_by_fold(X, y, fold, own_rows=True)).mean()),
     Mistake(
         "mean of the folds' means",
         "This is the mean of the folds' own MSEs, which gives a row in a small fold more weight. "
