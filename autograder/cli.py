@@ -8,6 +8,7 @@ import typer
 
 from autograder.commands import collect, demo, due, export, grade, init, kit, report, review
 from autograder.commands.check import check
+from autograder.commands.new import new
 from autograder.commands.try_one import try_one
 from autograder.terminal import printable
 from course import __version__
@@ -32,6 +33,7 @@ for command in (
 ):
     app.command()(command)
 app.command("try")(try_one)
+app.command()(new)
 app.command()(check)
 
 

@@ -1,6 +1,7 @@
 """Gather the files of a kit."""
 
 import json
+from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from autograder.kit.start_page import INSTALLING, start_page
 from autograder.kit.wheel import wheel, wheel_name
 from autograder.notebook.cell import cells_of
 from autograder.notebook.data_use import files_used, tables_loaded
+from autograder.notebook.exams import is_exam
 from autograder.notebook.ipynb import read_course_notebook
 from autograder.pages.slides import write_slides
 from autograder.store.folder import CourseFolder
@@ -26,6 +28,17 @@ def check_data(folder: CourseFolder, *, stand_in: bool) -> None:
             "This course runs on the simulated stand-in, not the real data. To hand that to "
             "students, add --stand-in."
         )
+
+
+def units_for_kit(folder: CourseFolder, typed: Sequence[str]) -> tuple[list[str], list[str]]:
+    """Return the units to hand out, and the exams that were left out because none was named."""
+    units = sorted({folder.unit(unit) for unit in typed or folder.units()})
+    exams = [unit for unit in units if is_exam(read_course_notebook(folder.source(unit)))]
+    if typed and exams and len(units) > 1:
+        raise CourseError(
+            f"{exams[0]} is an exam, which is only ever in a kit of its own. Name it alone."
+        )
+    return (units, []) if typed else ([unit for unit in units if unit not in exams], exams)
 
 
 def kit_files(

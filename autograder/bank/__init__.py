@@ -1,0 +1,1 @@
+"""Question templates, and the assignments and practice problems that they make from any table."""

@@ -1,0 +1,79 @@
+"""What a template is given: a study, and the choices that make one version of a question."""
+
+import math
+import random
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, TypeVar
+
+from autograder.bank.dialect import evaluate
+from autograder.bank.study import Level, Study, Variable
+from autograder.bank.tasks import Posed
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    study: Study
+    seed: str = ""  # with none, every choice is the first, which is the most natural
+    table: str = "rows"  # what the notebook calls the table
+
+    @cached_property
+    def _random(self) -> random.Random:
+        return random.Random(self.seed)
+
+    def pick(self, options: Sequence[T]) -> T:
+        return options[int(self._random.random() * len(options)) if self.seed else 0]
+
+    def value(self, code: str, steps: Sequence[str] = ()) -> Any:
+        return evaluate(code, self.study, steps)
+
+    def row_number(self) -> int:
+        """Choose a row from the middle half of the fitted values, so that it is an ordinary one."""
+        ranked = self.study.fit.fittedvalues.to_numpy().argsort(kind="stable").tolist()
+        quarter = len(ranked) // 4
+        return int(self.pick(ranked[quarter : -quarter or None][::-1]))
+
+    def new_case(self) -> dict[Variable, Level]:
+        """Return round values close to a real row's, so that no combination is far from the data."""
+        row = self.row_number()
+        found = {each: self.study.rows[each.column].tolist()[row] for each in self.study.predictors}
+        return {v: value if v.levels else self.rounded(v, value) for v, value in found.items()}
+
+    def rounded(self, variable: Variable, value: float) -> float:
+        values = self.study.rows[variable.column]
+        spread = min(values.std(), value) if variable.logged else values.std()
+        places = -math.floor(math.log10(spread / 2))
+        whole = bool((values % 1 == 0).all())
+        near = round(float(value), min(places, 0) if whole else places)
+        # At 0 or 1 a wrong method often gives the right number.
+        return near if near not in (0, 1) or whole else round(float(value), places + 1)
+
+    def natural_step(self, variable: Variable) -> float:
+        """Return 1, unless one unit is so small or large a step that nobody would speak of it."""
+        spread = self.study.rows[variable.column].std()
+        return 1 if 0.3 <= spread < 100 else 10 ** math.floor(math.log10(spread * 2))
+
+    def long_step(self, variable: Variable) -> float:
+        """Return a round step other than 1, of about a standard deviation."""
+        values = self.study.rows[variable.column]
+        power = math.floor(math.log10(values.std()))
+        steps = [float(f"{lead}e{p}") for p in range(power - 1, power + 2) for lead in (1, 2, 3, 5)]
+        whole = bool((values % 1 == 0).all())
+        steps = [step for step in steps if step != 1 and (step > 1 or not whole)] or [2]
+        return self.pick(sorted(steps, key=lambda step: abs(math.log(step / values.std())))[:3])
+
+
+@dataclass(frozen=True)
+class Template:
+    """A kind of question. `write` returns None for a study that it does not suit."""
+
+    write: Callable[[Scene], Posed | None]
+    # Where it is taught: a unit's number, and a pattern for the heading of the lecture's section.
+    lesson: Callable[[Study], tuple[int, str]]
+
+    @property
+    def id(self) -> str:
+        return self.write.__name__.replace("_", "-")

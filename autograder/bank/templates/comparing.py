@@ -1,0 +1,197 @@
+"""Combine coefficients: a longer step, two groups, and one side of an interaction."""
+
+import itertools
+import math
+
+from autograder.bank.dialect import estimate, literal
+from autograder.bank.scene import Scene, Template
+from autograder.bank.study import ModelFamily, Study
+from autograder.bank.tasks import Misstep, Printout, ValueTask, misstep
+from autograder.bank.templates.effects import (
+    crossed,
+    plain_factors,
+    plain_pairs,
+    plain_slopes,
+    signed,
+)
+from autograder.bank.templates.lessons import always, taught
+from autograder.bank.wording import alike, exactly, figure, modelled, step_of, units_of, whose
+
+
+def longer_step(scene: Scene) -> ValueTask | None:
+    study = scene.study
+    if not (slopes := plain_slopes(study)):
+        return None
+    x = scene.pick(slopes[::-1])
+    b = estimate(x.code)
+    if x.logged:
+        times = scene.pick([2, 1.5, 1.25, 3])
+        step, shown = f"np.log({times})", f"log({times})"
+        differ = f"The first one's {x.words} is {exactly(times)} times the second's"
+        hint = "Multiplying a variable adds a fixed amount to its log. How much?"
+        raw = "The predictor is logged, so the step must be on the log scale too."
+        missteps = [
+            misstep("log slope in raw units", raw, _on_scale(study, f"{wrong} * {b}"))
+            for wrong in (times, times - 1)
+        ]
+    else:
+        size = scene.long_step(x)
+        step = shown = literal(size)
+        differ = f"The first one's {x.words} is {step_of(size, x)} higher than the second's"
+        hint = "The coefficient is for a step of one unit."
+        missteps = []
+    if study.multiplies:
+        hint += " Scale it to this step first, and only then leave the log scale."
+        missteps.append(
+            misstep(
+                "ratio times the step",
+                "Ratios compound: each further unit multiplies again. Scale the coefficient by "
+                "the step before you exponentiate.",
+                f"{step} * np.exp({b})",
+            )
+        )
+    one_unit = "This is for a step of one unit. The question takes another step."
+    return _comparison(
+        scene,
+        name="step_ratio" if study.multiplies else "step_difference",
+        title=f"A difference in {x.words}",
+        setting=f"Compare two {study.nouns}{alike(study, x)}. {differ}.",
+        hint=hint,
+        difference=f"{step} * {b}",
+        arithmetic=f"{shown} × {signed(figure(scene.value(b), 6))}",
+        missteps=[misstep("step left out", one_unit, _on_scale(study, b)), *missteps],
+    )
+
+
+def two_groups(scene: Scene) -> ValueTask | None:
+    study = scene.study
+    if not (factors := [each for each in plain_factors(study) if len(each.levels) > 2]):
+        return None
+    factor = scene.pick(factors)
+    second, first = scene.pick(list(itertools.combinations(factor.levels[1:], 2)))
+    a, b = estimate(factor.coefficient(first)), estimate(factor.coefficient(second))
+    return _comparison(
+        scene,
+        name="group_ratio" if study.multiplies else "group_difference",
+        title="Two groups, neither the reference",
+        setting=f"Compare two {study.nouns}{alike(study, factor)}. The first is one "
+        f"{whose(factor, first)}, and the second one {whose(factor, second)}.",
+        hint="Each group's coefficient compares it with the reference group. How far, then, are "
+        "the two from each other?",
+        difference=f"{a} - {b}",
+        arithmetic=f"{figure(scene.value(a), 6)} − {signed(figure(scene.value(b), 6))}",
+        missteps=[
+            misstep(
+                "compared with the reference",
+                "This compares one of the two groups with the reference group, not with the other.",
+                _on_scale(study, a),
+            ),
+            misstep(
+                "coefficients added",
+                "The two coefficients are added. Both are measured from the same reference, so "
+                "the gap between them is a difference.",
+                _on_scale(study, f"{a} + {b}"),
+            ),
+        ],
+    )
+
+
+def within_interaction(scene: Scene) -> ValueTask | None:
+    """The difference that one predictor makes, at a value of the one that it interacts with."""
+    study = scene.study
+    pairs = [(x, z) for x, z in plain_pairs(study) if not (x.logged or z.logged)]
+    if not pairs:
+        return None
+    x, z = scene.pick(sorted(pairs, key=lambda pair: bool(pair[0].levels)))
+    level = scene.pick(x.levels[1:]) if x.levels else None
+    at = scene.pick(z.levels[1:]) if z.levels else scene.new_case()[z]
+    main = estimate(x.coefficient(level))
+    extra = crossed(study, {x: level, z: at if z.levels else None})
+    times, shown = ("", "") if z.levels else (f"{literal(at)} * ", f"{exactly(at)} × ")
+    if level is None:
+        differ = f"The first one's {x.words} is {step_of(1, x)} higher than the second's."
+    else:
+        differ = f"The first is one {whose(x, level)}, and the second one {whose(x, x.levels[0])}."
+    return _comparison(
+        scene,
+        name="within_ratio" if study.multiplies else "within_difference",
+        title="One side of the interaction",
+        setting=f"Compare two {study.nouns} {whose(z, at)}{alike(study, x, z)}. {differ}",
+        hint=f"Write out the fitted equation for each of the two, and subtract. Every term that "
+        f"involves {x.words} has a part to play.",
+        difference=f"{main} + {times}{extra}",
+        arithmetic=f"{figure(scene.value(main), 6)} + {shown}"
+        f"{signed(figure(scene.value(extra), 6))}",
+        missteps=[
+            misstep(
+                "main effect alone",
+                "This uses the main effect alone, which holds only where the other predictor is "
+                "zero or at its reference level. The interaction adds to it.",
+                _on_scale(study, main),
+            ),
+            misstep(
+                "interaction alone",
+                "This uses the interaction alone, which says how much the difference changes. "
+                "What is it added to?",
+                _on_scale(study, f"{times}{extra}"),
+            ),
+        ],
+    )
+
+
+def _on_scale(study: Study, difference: str) -> str:
+    return f"np.exp({difference})" if study.multiplies else difference
+
+
+def _comparison(
+    scene: Scene,
+    *,
+    name: str,
+    title: str,
+    setting: str,
+    hint: str,
+    difference: str,
+    arithmetic: str,
+    missteps: list[Misstep],
+) -> ValueTask:
+    """Ask for a difference in the fitted equation, as a ratio where the model multiplies."""
+    study, y, value = scene.study, scene.study.response, scene.value(difference)
+    worked = f"Their fitted equations differ by {arithmetic} = {figure(value, 5)}."
+    if study.multiplies:
+        scale = "log odds" if study.family is ModelFamily.LOGISTIC else "log"
+        ask = f"Find the ratio of the first one's {modelled(study)} to the second's."
+        worked += f" That is on the {scale} scale, so the ratio is exp({figure(value, 5)}) = "
+        worked += f"{figure(math.exp(value), 4)}."
+        missteps = [
+            misstep(
+                "left on the log scale",
+                f"This is the difference on the {scale} scale. What turns it into a ratio?",
+                difference,
+            ),
+            misstep(
+                "ratio upside down",
+                "This is the second one's over the first one's. Turn it round.",
+                f"1 / np.exp({difference})",
+            ),
+            *missteps,
+        ]
+    else:
+        unit = f", in {units_of(y)}" if y.unit else ""
+        ask = f"Find the first one's {modelled(study)} minus the second's{unit}."
+    return ValueTask(
+        name=name,
+        title=title,
+        ask=f"{setting} {ask}",
+        hint=hint,
+        right=_on_scale(study, difference),
+        missteps=missteps,
+        worked=worked,
+        printout=Printout.COEFFICIENTS,
+    )
+
+
+TEMPLATES = (
+    Template(longer_step, taught((1, "slope mean"), several=(6, "Holding"), logs=(8, "log"))),
+    Template(two_groups, always(7, "contrast|reference|three")),
+    Template(within_interaction, always(6, "An interaction")),
+)

@@ -1,0 +1,158 @@
+"""Small pieces of English about a study's columns, groups and numbers."""
+
+import math
+import re
+from collections.abc import Iterable, Mapping
+
+import inflection
+import numpy as np
+
+from autograder.bank.study import Level, ModelFamily, Study, Variable
+
+# These would end a blank, a string or a span of code.
+_INERT = str.maketrans({"[": "(", "]": ")", '"': "'", "`": "'", "\\": "/"})
+_NOT_MARKUP = str.maketrans({"<": "‹", ">": "›", "*": "×", "|": "/", "_": " ", "#": "no. "})
+_PLURALS = {"foot": "feet", "percent": "percent", "day": "days", "ton": "tons", "mmhg": "mmhg"}
+_BARE_LEVELS = ("yes", "no", "y", "n")
+
+
+def prose_safe(text: str) -> str:
+    """Return words that stay words in Markdown, in a string and in a sentence with blanks."""
+    words = text.translate(_INERT).translate(_NOT_MARKUP).replace("$", " dollars ")
+    return " ".join(words.split())
+
+
+def plural(noun: str) -> str:
+    return inflection.pluralize(noun)
+
+
+def one(noun: str) -> str:
+    vowel = re.match(r"(?i)(?!uni|us[eu]|eu|one)[aeiou]|hour|honest", noun)
+    return f"{'an' if vowel else 'a'} {noun}"
+
+
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def in_series(items: Iterable[str], joint: str = "and") -> str:
+    *rest, last = items
+    return f"{', '.join(rest)} {joint} {last}" if rest else last
+
+
+def figure(value: float, digits: int = 3) -> str:
+    """Round to significant digits, but never within the whole part, and use no exponent."""
+    whole = len(str(int(abs(value)))) if abs(value) >= 1 else 0
+    return np.format_float_positional(
+        value + 0.0, max(digits, whole), unique=False, fractional=False, trim="k"
+    ).removesuffix(".")
+
+
+def factor_figure(ratio: float) -> str:
+    """Keep enough digits of a ratio such as 1.0023 to show how far it is from 1."""
+    return figure(ratio, 3 + max(0, -math.floor(math.log10(abs(ratio - 1) or 1)) - 1))
+
+
+def exactly(value: Level) -> str:
+    """Write a number that was chosen to be round."""
+    return np.format_float_positional(float(value), 10, fractional=False, trim="-")
+
+
+def units_of(variable: Variable) -> str:
+    """Return the unit in the plural: "years", but "mm" and "1000 lbs"."""
+    unit = variable.unit
+    is_word = unit.isalpha() and unit.islower() and len(unit) > 3
+    return _PLURALS.get(unit) or (plural(unit) if is_word else unit)
+
+
+def with_unit(number: str, variable: Variable) -> str:
+    if variable.unit[:1].isdigit():
+        return f"{number} ({variable.unit})"
+    return f"{number} {variable.unit if number == '1' else units_of(variable)}".strip()
+
+
+def step_of(size: float, variable: Variable) -> str:
+    """Write a difference: "10 mm", or "10 units" where no unit is known."""
+    if variable.unit == "percent":
+        return f"{exactly(size)} percentage point{'s' * (size != 1)}"
+    if variable.unit:
+        return with_unit(exactly(size), variable)
+    return "one unit" if size == 1 else f"{exactly(size)} units"
+
+
+def on_its_scale(variable: Variable) -> str:
+    return f"the log of {variable.words}" if variable.logged else variable.words
+
+
+def level_text(level: Level) -> str:
+    text = " ".join(str(level).translate(_INERT).split())
+    return text if re.fullmatch(r"[^\W_]+([ .-][^\W_]+)*\+?", text) else f"`{text}`"
+
+
+def has_named_levels(variable: Variable) -> bool:
+    """Say whether its groups have names of their own, as 0 and 1, or yes and no, do not."""
+    return all(isinstance(v, str) and v.casefold() not in _BARE_LEVELS for v in variable.levels)
+
+
+def whose(variable: Variable, value: Level) -> str:
+    """Return what follows a noun: "whose species is Gentoo", "with smoker = yes"."""
+    if not variable.levels:
+        return f"whose {variable.words} is {with_unit(exactly(value), variable)}"
+    if has_named_levels(variable):
+        return f"whose {variable.words} is {level_text(value)}"
+    return f"with {variable.words} = {level_text(value)}"
+
+
+def a_case(study: Study, values: Mapping[Variable, Level]) -> str:
+    """Describe one row: "a penguin with flipper length 200 mm and species Gentoo"."""
+    if len(values) == 1:
+        return f"{one(study.noun)} {whose(*next(iter(values.items())))}"
+
+    def fact(variable: Variable, value: Level) -> str:
+        shown = level_text(value) if variable.levels else with_unit(exactly(value), variable)
+        return f"{variable.words} = {shown}"
+
+    return f"{one(study.noun)} with {in_series(fact(*each) for each in values.items())}"
+
+
+def the_others(study: Study, *apart_from: Variable) -> str:
+    """Name the other predictors, or return "" if there are none."""
+    others = [each.words for each in study.others(*apart_from)]
+    return "the other predictors" if len(others) > 2 else in_series(others) if others else ""
+
+
+def alike(study: Study, *apart_from: Variable) -> str:
+    """Return a clause that makes a comparison fair, or "" where nothing else is in the model."""
+    others = the_others(study, *apart_from)
+    return f", with {others} held fixed" if others else ""
+
+
+def the_event(study: Study) -> str:
+    return study.event.phrase if study.event else ""
+
+
+def modelled(study: Study) -> str:
+    """Name what the model's ratios or differences are about."""
+    if study.family is ModelFamily.LOGISTIC:
+        return f"odds {the_event(study)}"
+    if study.exposure:
+        return f"rate of {study.response.words}"
+    return f"{'predicted' if study.response.logged else 'expected'} {study.response.words}"
+
+
+def regression_of(study: Study) -> str:
+    """Describe the model: "a linear regression of mass on age, sex and their interaction"."""
+    terms = [on_its_scale(each) for each in study.predictors]
+    terms += [f"the square of {each.words}" for each in study.predictors if each.squared]
+    if [len(term) for term in study.interactions] == [len(terms)]:
+        terms.append("their interaction")
+    else:
+        terms += [
+            f"the interaction of {' with '.join(map(on_its_scale, term))}"
+            for term in study.interactions
+        ]
+    kind = "Poisson" if study.family is ModelFamily.POISSON else study.family
+    said = f"a {kind} regression of {on_its_scale(study.response)} on {in_series(terms)}"
+    if study.exposure:
+        return f"{said}, with the log of {study.exposure.words} as an offset"
+    return said
