@@ -2,7 +2,6 @@
 
 import io
 import keyword
-import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -19,7 +18,6 @@ from autograder.questions.sentences.drafting import described, vocabulary_for
 from course.errors import CourseError
 
 _TAKEN_IN_FORMULAS = ("C", "I", "Q", "np", "Intercept")
-_BRACKETED_UNIT = re.compile(r"(.+?)\s*[(\[]([^()\[\]]+)[)\]]")
 
 
 @dataclass(frozen=True)
@@ -191,11 +189,8 @@ def _variable(values: pd.Series, heading: str, shapes: set[str], words: str, uni
     levels = tuple(sorted(values.drop_duplicates().tolist()))
     if not (is_text or "factor" in shapes or (levels == (0, 1) and shapes == {"plain"})):
         levels = ()
-    if not levels and (bracketed := _BRACKETED_UNIT.fullmatch(heading)):
-        heading, unit = bracketed[1], unit or bracketed[2]
-    guess = described(heading, prose_safe(unit))
-    words = prose_safe(words or guess.name) or column
-    unit = "" if levels else guess.unit
+    guess = described(heading, unit, words)
+    words, unit = prose_safe(guess.name) or column, "" if levels else prose_safe(guess.unit)
     return Variable(column, words, unit, "log" in shapes, "square" in shapes, levels)
 
 

@@ -13,12 +13,13 @@ _VALUES = (
 )
 _RULES = {
     FunctionTask: "**Functions.** Write each from its formula, so that it works on any data passed "
-    "to it, and return the result unrounded. Sums, means, variances and matrix algebra (`@`, `inv`, "
-    "`solve`) are allowed. Ready-made routines (anything from statsmodels or scikit-learn, "
+    "to it, and return the result unrounded. Sums, means, variances and matrix algebra (`@`, "
+    "`inv`, `solve`) are allowed. Ready-made routines (anything from statsmodels or scikit-learn, "
     "`polyfit`, `linregress`, `lstsq` and their like) are not.",
     SentenceTask: "**Sentences.** Type over the underscores in your own words, and keep the square "
     "brackets. Round correctly, to two significant digits or more. You may leave a unit out, but a "
-    "wrong unit is wrong. Each blank earns its share of the points. The sentence may be an f-string.",
+    "wrong unit is wrong. Each blank earns its share of the points. The sentence "
+    "may be an f-string.",
 }
 
 
@@ -27,7 +28,8 @@ def introduction(title: str, speaker: Speaker, about: str, tasks: Sequence[Posed
     predictors = in_series(each.words for each in study.predictors)
     question = {
         ModelFamily.LINEAR: f"What can {predictors} tell us about {study.response.words}?",
-        ModelFamily.LOGISTIC: f"How does the probability {the_event(study)} vary with {predictors}?",
+        ModelFamily.LOGISTIC: f"How does the probability {the_event(study)} vary with "
+        f"{predictors}?",
         ModelFamily.POISSON: f"How does the {'rate' if study.exposure else 'count'} of "
         f"{study.response.words} vary with {predictors}?",
     }[study.family]

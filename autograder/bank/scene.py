@@ -37,7 +37,7 @@ class Scene:
         return int(self.pick(ranked[quarter : -quarter or None][::-1]))
 
     def new_case(self) -> dict[Variable, Level]:
-        """Return round values close to a real row's, so that no combination is far from the data."""
+        """Return round values close to a real row's, so that together they are plausible."""
         row = self.row_number()
         found = {each: self.study.rows[each.column].tolist()[row] for each in self.study.predictors}
         return {v: value if v.levels else self.rounded(v, value) for v, value in found.items()}

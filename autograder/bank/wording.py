@@ -60,9 +60,11 @@ def exactly(value: Level) -> str:
 
 def units_of(variable: Variable) -> str:
     """Return the unit in the plural: "years", but "mm" and "1000 lbs"."""
-    unit = variable.unit
-    is_word = unit.isalpha() and unit.islower() and len(unit) > 3
-    return _PLURALS.get(unit) or (plural(unit) if is_word else unit)
+    *before, last = variable.unit.split() or [""]
+    is_word = last.isalpha() and last.islower() and len(last) > 3
+    if "per" in before or before[:1] in (["degrees"], ["degree"]):
+        return variable.unit
+    return " ".join([*before, _PLURALS.get(last) or (plural(last) if is_word else last)])
 
 
 def with_unit(number: str, variable: Variable) -> str:

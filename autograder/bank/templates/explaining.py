@@ -82,8 +82,8 @@ def why_not_risk(scene: Scene) -> OpenTask | None:
         name="why_not_risk",
         title="Correct a reporter",
         ask=f"For {pair}, the model's odds ratio is {shown}. A reporter writes that the "
-        f"probability {the_event(study)} is therefore multiplied by {shown}. Explain what is wrong, "
-        f"and when the claim would be nearly right, {_BRIEFLY}.",
+        f"probability {the_event(study)} is therefore multiplied by {shown}. Explain what is "
+        f"wrong, and when the claim would be nearly right, {_BRIEFLY}.",
         hint="Try it on a probability of one half: find the odds, multiply, and turn them back.",
         answer=f"It is the odds that are multiplied by {shown}, not the probability. A probability "
         f"of 0.5 is odds of 1, which become {shown}, a probability of {figure(after)}: that is "
@@ -139,7 +139,7 @@ def why_adjusted(scene: Scene) -> OpenTask | None:
         formula = literal(study.formula_with([x.code]))
         return float(scene.value(f"refit({formula}, rows).params[{literal(x.code)}]"))
 
-    # An odds ratio moves on adjustment even for an unrelated predictor, so this answer would mislead.
+    # An odds ratio moves even on adding an unrelated predictor, so this answer would mislead.
     if study.family is ModelFamily.LOGISTIC or len(study.predictors) < 2:
         return None
     both = {x: (alone(x), scene.value(estimate(x.code))) for x in plain_slopes(study)}

@@ -82,6 +82,7 @@ def residual_plot(scene: Scene) -> PlotTask | None:
         return None
     unit = "" if y.logged else y.unit
     shown = f" ({units_of(y)})" if unit else ""
+    across, up = literal(f"Fitted value{shown}"), literal(f"Residual{shown}")
     return PlotTask(
         name="residual_plot",
         title="A residual plot",
@@ -93,7 +94,7 @@ def residual_plot(scene: Scene) -> PlotTask | None:
         drawing=[
             "ax.scatter(fit.fittedvalues, fit.resid, s=12, alpha=0.5)",
             'ax.axhline(0, color="black")',
-            f"ax.set(xlabel={literal(f'Fitted value{shown}')}, ylabel={literal(f'Residual{shown}')})",
+            f"ax.set(xlabel={across}, ylabel={up})",
         ],
         axes=(
             f'hidden.Axis(fit.fittedvalues, "fitted"{_unit_argument(unit)})',

@@ -276,7 +276,7 @@ def confidence_sentence(scene: Scene) -> SentenceTask | None:
 
 
 def _has_a_sign(study: Study, coefficient: str) -> bool:
-    """In a balanced design a coefficient can be zero but for rounding, and then has no direction."""
+    """In a balanced design a coefficient can be exactly zero, and then has no direction."""
     return bool(abs(study.fit.tvalues[coefficient]) > 1e-6)
 
 

@@ -75,9 +75,7 @@ def nested_test(scene: Scene) -> ValueTask | None:
         kept = study.terms[: -len(study.interactions)]
         what = "the interactions" if len(study.interactions) > 1 else "the interaction"
     else:
-        x = scene.pick(
-            sorted(study.predictors[::-1], key=lambda v: -len(v.levels) - 99 * v.squared)
-        )
+        x = scene.pick(sorted(study.predictors, key=lambda v: (v.squared, len(v.levels)))[::-1])
         dropped = f"I({x.column}**2)" if x.squared else x.code
         kept = [term for term in study.terms if term != dropped]
         what = f"the square of {x.words}" if x.squared else x.words
