@@ -22,11 +22,7 @@ def kit(
     ] = False,
 ) -> None:
     """Write the zip that students get: notebooks, data and self-checks, with no answers."""
-<<<<<<< HEAD
-    from autograder.kit.contents import check_data, kit_files, units_for_kit
-=======
-    from autograder.kit.contents import kit_files, prepare_data
->>>>>>> 4834575
+    from autograder.kit.contents import kit_files, prepare_data, units_for_kit
     from autograder.store.files import write_zip
     from autograder.store.own_files import check_ours, write_together
 
