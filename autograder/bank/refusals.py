@@ -116,8 +116,9 @@ def _design_fault(study: Study, design: Any, y: Any) -> str:
     response = study.response.column
     if study.family is ModelFamily.LINEAR:
         missed = y - x @ np.linalg.lstsq(x, y)[0]
-        exact = missed.std() < _NEARLY_DEPENDENT * y.std()
-        return f"The predictors give {response} exactly, so nothing is left to estimate." * exact
+        if missed.std() < _NEARLY_DEPENDENT * y.std():
+            return f"The predictors give {response} exactly, so nothing is left to estimate."
+        return ""
     if not _separated(x, y, study.family):
         return ""
     alone = (

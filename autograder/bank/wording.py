@@ -8,11 +8,12 @@ import inflection
 import numpy as np
 
 from autograder.bank.study import Level, ModelFamily, Study, Variable
+from course.sentences.spelling import english
 
 # These would end a blank, a string or a span of code.
 _INERT = str.maketrans({"[": "(", "]": ")", '"': "'", "`": "'", "\\": "/"})
 _NOT_MARKUP = str.maketrans({"<": "‹", ">": "›", "*": "×", "|": "/", "_": " ", "#": "no. "})
-_PLURALS = {"foot": "feet", "percent": "percent", "day": "days", "ton": "tons", "mmhg": "mmhg"}
+_PLURALS = {"foot": "feet", "percent": "percent", "day": "days", "ton": "tons"}
 _BARE_LEVELS = ("yes", "no", "y", "n")
 
 
@@ -61,7 +62,7 @@ def exactly(value: Level) -> str:
 def units_of(variable: Variable) -> str:
     """Return the unit in the plural: "years", but "mm" and "1000 lbs"."""
     *before, last = variable.unit.split() or [""]
-    is_word = last.isalpha() and last.islower() and len(last) > 3
+    is_word = len(last) > 3 and plural(last) in english()
     if "per" in before or before[:1] in (["degrees"], ["degree"]):
         return variable.unit
     return " ".join([*before, _PLURALS.get(last) or (plural(last) if is_word else last)])

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+import pandas as pd
 import patsy
 
 from autograder.bank.dialect import estimate, literal, new_row
@@ -102,7 +103,7 @@ def scale_missteps(study: Study, right: str, predicted: str) -> list[Misstep]:
 
 def equation_at(study: Study, case: Mapping[Variable, Level]) -> tuple[str, float]:
     """Write out the fitted equation at these values, and return its total too."""
-    values = {variable.column: [value] for variable, value in case.items()}
+    values = pd.DataFrame({variable.column: [value] for variable, value in case.items()})
     row = patsy.build_design_matrices([study.design.design_info], values)[0][0]
     terms = [
         figure(b, 6) + ("" if x == 1 else f" × {signed(exactly(float(f'{x:.6g}')))}")
