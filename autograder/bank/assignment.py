@@ -1,6 +1,5 @@
 """Lay questions out as a source notebook."""
 
-import re
 import subprocess
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
@@ -84,7 +83,7 @@ _HAND_IN = "# Ready to hand in? Run this cell last.\nfrom course import check\n\
 def _question(number: int, task: Posed, link: str, layout: Layout) -> list[Any]:
     cells = written(task, layout.speaker, layout.vocabulary)
     points = f"{task.points} point{'s' * (task.points != 1)}"
-    prompt = [f"### {number}. {task.title} ({points})", _asked(task, cells)]
+    prompt = [f"### {number}. {task.title} ({points})", _asked(task, cells, layout.exam)]
     if not layout.exam:
         prompt += [f"Taught in {link}."] if link else []
         prompt.append(f"<details>\n<summary>Show a hint</summary>\n\n{task.hint}\n\n</details>")
@@ -97,8 +96,8 @@ def _question(number: int, task: Posed, link: str, layout: Layout) -> list[Any]:
     ]
 
 
-def _asked(task: Posed, cells: Written) -> str:
-    aside = task.aside and f"To think about: {task.aside}"
+def _asked(task: Posed, cells: Written, exam: bool) -> str:
+    aside = f"To think about: {task.aside}" if task.aside and not exam else ""
     return " ".join(filter(None, [task.ask, cells.where, aside]))
 
 
@@ -136,7 +135,7 @@ def _cell(kind: str, name: str, source: str, **marks: object) -> Any:
     usual = dict.fromkeys(["grade", "locked", "solution", "task"], False)
     nbgrader = usual | {"grade_id": name, "schema_version": 3} | marks
     make: Any = v4.new_code_cell if kind == "code" else v4.new_markdown_cell
-    return make(source, id=re.sub("_", "-", name), metadata={"nbgrader": nbgrader})
+    return make(source, id=name.replace("_", "-"), metadata={"nbgrader": nbgrader})
 
 
 def _formatted(notebook: str) -> str:

@@ -13,7 +13,7 @@ from autograder.bank.refusals import check_study
 from autograder.bank.spreadsheet import Content, Grid, plain_words
 from autograder.bank.study import ModelFamily, Outcome01, Study, Variable
 from autograder.bank.typed_formula import Piece, TypedFormula, column_called, parse_formula
-from autograder.bank.wording import plural, prose_safe
+from autograder.bank.wording import is_english, level_text, plural, prose_safe
 from autograder.questions.sentences.drafting import described, vocabulary_for
 from course.errors import CourseError
 
@@ -190,7 +190,9 @@ def _variable(values: pd.Series, heading: str, shapes: set[str], words: str, uni
     if not (is_text or "factor" in shapes or (levels == (0, 1) and shapes == {"plain"})):
         levels = ()
     guess = described(heading, unit, words)
-    words, unit = prose_safe(guess.name) or column, "" if levels else prose_safe(guess.unit)
+    # A heading such as `Wr.Hnd` reads better as it stands than as two broken words.
+    words = prose_safe(guess.name) if words or is_english(guess.name) else ""
+    words, unit = words or column, "" if levels else prose_safe(guess.unit)
     return Variable(column, words, unit, "log" in shapes, "square" in shapes, levels)
 
 
@@ -210,11 +212,11 @@ def _ones(
     if not (event := next(matching, "") if asked else max(kinds, key=str.casefold)):
         raise CourseError(f"{response.column} is never {asked!r}. Its values are {some}.")
     rest = [kind for kind in kinds if kind != event]
-    if rest == ["0"] and event == "1":
-        coding = "1 or 0"
-    else:
-        coding = f"1 for {event}, 0 for {rest[0] if len(rest) == 1 else 'the rest'}"
-    # Words given for a yes or no name the event itself, as in "the odds of survival".
-    is_event = named and event.casefold() in ("1", "yes")
-    phrase = f"of {response.words}" if is_event else f"that {response.words} is {event}"
-    return (values.astype(str) == event).astype(int), Outcome01(*map(prose_safe, (phrase, coding)))
+    other = level_text(rest[0]) if len(rest) == 1 else "the rest"
+    coding = f"1 for {level_text(event)}, 0 for {other}"
+    phrase = f"that {response.words} is {level_text(event)}"
+    if event.casefold() in ("1", "yes") and len(rest) == 1:
+        # Words given for a yes or no name the event itself, as in "the odds of survival".
+        phrase = f"of {response.words}" if named else f"that {response.words} = 1"
+        coding = "1 for yes, 0 for no" if named or event != "1" else "1 or 0"
+    return (values.astype(str) == event).astype(int), Outcome01(phrase, coding)

@@ -5,7 +5,15 @@ from collections.abc import Sequence
 from autograder.bank.dialect import Speaker
 from autograder.bank.study import ModelFamily, Study, Variable
 from autograder.bank.tasks import FunctionTask, Posed, SentenceTask
-from autograder.bank.wording import capital, in_series, level_text, the_event, units_of
+from autograder.bank.wording import (
+    capital,
+    in_series,
+    is_english,
+    level_text,
+    span_of,
+    the_event,
+    units_of,
+)
 
 _VALUES = (
     "**Values.** Compute them, and leave them unrounded. A number that you type needs four "
@@ -47,13 +55,15 @@ def introduction(title: str, speaker: Speaker, about: str, tasks: Sequence[Posed
 
 
 def what_it_holds(variable: Variable, study: Study) -> str:
-    words = capital(variable.words)
+    words = capital(variable.words) if is_english(variable.words) else variable.words
     if variable == study.response and study.event:
         return f"{words}: {study.event.coding}"
     if variable.levels:
         levels = in_series(map(level_text, variable.levels), "or").replace("|", "\\|")
         return f"{words}: {levels}"
-    return f"{words}, in {units_of(variable)}" if variable.unit else words
+    values = study.rows[variable.column]
+    unit = f", in {units_of(variable)}" if variable.unit else ""
+    return f"{words}{unit}: {span_of(values)}"
 
 
 def how_it_works(tasks: Sequence[Posed], sample_size: int) -> str:

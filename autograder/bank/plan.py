@@ -40,7 +40,7 @@ STARTER = ("fit", "slope-sentence", "line-function", "why-not-beyond")
 
 def write(template: Template, study: Study, seed: str = "", table: str = "rows") -> Posed | None:
     """Return the template's question on this study, or None if it does not suit."""
-    task = template.write(Scene(study, seed and f"{seed}/{template.id}", table))
+    task = template.write(Scene(study, seed, table, template.id))
     return _with_telling_missteps(task, study) if isinstance(task, ValueTask) else task
 
 

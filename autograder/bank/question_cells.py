@@ -1,5 +1,6 @@
 """A question's answer cell and test cell, as text."""
 
+import re
 import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -70,7 +71,7 @@ def _value(task: ValueTask, speaker: Speaker) -> Written:
     follows = following(task.right)
     hidden.append(f"hidden.value(question, {task.points}, right{listed}{follows})")
     return Written(
-        f"Put {'it' if size == 1 else 'them'} in `{task.name}`.",
+        f"Put {'your answer' if size == 1 else 'them'} in `{task.name}`.",
         _answer(f"{task.name} = ...", speaker.as_student(solution)),
         _test(
             f"question = check.{call}{', own_sample=True' if task.sample_size else ''})",
@@ -168,4 +169,6 @@ def _long(text: str) -> str:
 
 def _wrapped(sentence: str) -> str:
     """Wrap short, so that a line still fits the window once its blanks are filled."""
-    return textwrap.fill(sentence, 72, break_long_words=False, break_on_hyphens=False)
+    whole_blanks = re.sub(r"\[[^\]]*\]", lambda blank: blank[0].replace(" ", "\0"), sentence)
+    lines = textwrap.fill(whole_blanks, 72, break_long_words=False, break_on_hyphens=False)
+    return lines.replace("\0", " ")

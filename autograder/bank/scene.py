@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeVar
 
+import numpy as np
+
 from autograder.bank.dialect import evaluate
 from autograder.bank.study import Level, Study, Variable
 from autograder.bank.tasks import Posed
@@ -17,12 +19,13 @@ T = TypeVar("T")
 @dataclass(frozen=True, eq=False)
 class Scene:
     study: Study
-    seed: str = ""  # with none, every choice is the first, which is the most natural
+    seed: str = ""  # with none, `pick` takes the first option, which is the most natural
     table: str = "rows"  # what the notebook calls the table
+    template: str = ""  # its id, so that two questions do not make the same choices
 
     @cached_property
     def _random(self) -> random.Random:
-        return random.Random(self.seed)
+        return random.Random(f"{self.seed}/{self.template}")
 
     def pick(self, options: Sequence[T]) -> T:
         return options[int(self._random.random() * len(options)) if self.seed else 0]
@@ -31,10 +34,16 @@ class Scene:
         return evaluate(code, self.study, steps)
 
     def row_number(self) -> int:
-        """Choose a row from the middle half of the fitted values, so that it is an ordinary one."""
-        ranked = self.study.fit.fittedvalues.to_numpy().argsort(kind="stable").tolist()
-        quarter = len(ranked) // 4
-        return int(self.pick(ranked[quarter : -quarter or None][::-1]))
+        """Draw an ordinary row, and one that needs more of the equation than its intercept."""
+        study = self.study
+        oddness = np.zeros(len(study.rows))
+        for each in study.numeric:
+            ranks = study.rows[each.column].rank(pct=True).to_numpy()
+            oddness = np.maximum(oddness, np.abs(ranks - 0.5))
+        for each in study.factors[:1]:
+            oddness += (study.rows[each.column] == each.levels[0]).to_numpy()
+        ordinary = np.flatnonzero(oddness <= np.quantile(oddness, 0.4, method="lower"))
+        return int(ordinary[int(self._random.random() * len(ordinary))])
 
     def new_case(self) -> dict[Variable, Level]:
         """Return round values close to a real row's, so that together they are plausible."""

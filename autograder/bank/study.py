@@ -51,7 +51,7 @@ class Outcome01:
     """What the ones and zeros of a logistic model's response stand for."""
 
     phrase: str  # follows "the odds": "that sex is male", "of survival"
-    coding: str  # for the table of columns: "1 for male, 0 for female"
+    coding: str  # "1 for male, 0 for female"
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,7 +87,11 @@ class Study:
 
     @property
     def formula(self) -> str:
-        return self.formula_with(self.terms)
+        if [len(term) for term in self.interactions] != [2]:
+            return self.formula_with(self.terms)
+        a, b = (each.code for each in self.interactions[0])
+        starred = (f"{a} * {b}" if term == a else term for term in self.terms[:-1] if term != b)
+        return self.formula_with(list(starred))
 
     def formula_with(self, terms: Sequence[str]) -> str:
         return f"{self.response.code} ~ {' + '.join(terms) or 1}"
@@ -115,7 +119,7 @@ class Study:
     @cached_property
     def design(self) -> Any:
         names = patsy.EvalEnvironment([{"np": np}])
-        return patsy.dmatrix(" + ".join(self.terms), self.rows, eval_env=names)
+        return patsy.dmatrix(self.formula.partition("~")[2], self.rows, eval_env=names)
 
     @cached_property
     def fit(self) -> Any:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 
 import inflection
 import numpy as np
+import pandas as pd
 
 from autograder.bank.study import Level, ModelFamily, Study, Variable
 from course.sentences.spelling import english
@@ -21,6 +22,12 @@ def prose_safe(text: str) -> str:
     """Return words that stay words in Markdown, in a string and in a sentence with blanks."""
     words = text.translate(_INERT).translate(_NOT_MARKUP).replace("$", " dollars ")
     return " ".join(words.split())
+
+
+def is_english(words: str) -> bool:
+    """Say whether each piece is a word, a number or an acronym."""
+    pieces = re.findall(r"[^\W\d_]+", words)
+    return all(piece.isupper() or piece.lower() in english() for piece in pieces)
 
 
 def plural(noun: str) -> str:
@@ -59,19 +66,40 @@ def exactly(value: Level) -> str:
     return np.format_float_positional(float(value), 10, fractional=False, trim="-")
 
 
-def units_of(variable: Variable) -> str:
-    """Return the unit in the plural: "years", but "mm" and "1000 lbs"."""
+def span_of(values: "pd.Series[float]") -> str:
+    ends = (exactly(float(figure(end, 4))) for end in (values.min(), values.max()))
+    return " to ".join(ends)
+
+
+def units_of(variable: Variable, *, counted: bool = False) -> str:
+    """Return the unit in the plural: "years", "mm". A `counted` one follows a number."""
     *before, last = variable.unit.split() or [""]
+    if before[:1] in (["hundred"], ["thousand"], ["million"]) and not counted:
+        return " ".join([f"{before[0]}s of", *before[1:], last])
     is_word = len(last) > 3 and plural(last) in english()
     if "per" in before or before[:1] in (["degrees"], ["degree"]):
         return variable.unit
     return " ".join([*before, _PLURALS.get(last) or (plural(last) if is_word else last)])
 
 
+def one_unit(variable: Variable) -> str:
+    """Return the unit in the singular: "year", "mile per hour"."""
+    first, *rest = variable.unit.split() or [""]
+    single = "foot" if first == "feet" else inflection.singularize(first)
+    return " ".join([single if len(first) > 3 and single in english() else first, *rest])
+
+
+def per_exposure(exposure: Variable) -> str:
+    """Return what a rate is per: "year", "policy holder", "unit of population"."""
+    single = inflection.singularize(exposure.words)
+    is_plural = single != exposure.words and is_english(single)
+    return one_unit(exposure) or (single if is_plural else f"unit of {exposure.words}")
+
+
 def with_unit(number: str, variable: Variable) -> str:
     if variable.unit[:1].isdigit():
         return f"{number} ({variable.unit})"
-    return f"{number} {variable.unit if number == '1' else units_of(variable)}".strip()
+    return f"{number} {one_unit(variable) if number == '1' else units_of(variable, counted=True)}".strip()
 
 
 def step_of(size: float, variable: Variable) -> str:
@@ -107,9 +135,10 @@ def whose(variable: Variable, value: Level) -> str:
 
 
 def a_case(study: Study, values: Mapping[Variable, Level]) -> str:
-    """Describe one row: "a penguin with flipper length 200 mm and species Gentoo"."""
-    if len(values) == 1:
-        return f"{one(study.noun)} {whose(*next(iter(values.items())))}"
+    """Describe one row: "a penguin whose mass is 4000 g and whose species is Gentoo"."""
+    clauses = [whose(*each) for each in values.items()]
+    if len(clauses) < 3 and all(clause.startswith("whose") for clause in clauses):
+        return f"{one(study.noun)} {in_series(clauses)}"
 
     def fact(variable: Variable, value: Level) -> str:
         shown = level_text(value) if variable.levels else with_unit(exactly(value), variable)
@@ -127,7 +156,11 @@ def the_others(study: Study, *apart_from: Variable) -> str:
 def alike(study: Study, *apart_from: Variable) -> str:
     """Return a clause that makes a comparison fair, or "" where nothing else is in the model."""
     others = the_others(study, *apart_from)
-    return f", with {others} held fixed" if others else ""
+    return f", alike in {others}" if others else ""
+
+
+def the_outcome(study: Study) -> str:
+    return f"the probability {study.event.phrase}" if study.event else study.response.words
 
 
 def the_event(study: Study) -> str:

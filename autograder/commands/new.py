@@ -92,15 +92,9 @@ def _as_read(study: "Study") -> list[str]:
 
     left_out = f", after leaving out {study.left_out} with a missing value" * bool(study.left_out)
     width = max(len(each.column) for each in study.variables)
-    lines = [f"{study.formula} ({study.family}), on {len(study.rows)} rows{left_out}."]
-    for each in study.variables:
-        values = study.rows[each.column]
-        span = (
-            ""
-            if each.levels or values.nunique() < 3
-            else f" ({values.min():g} to {values.max():g})"
-        )
-        lines.append(f"  {each.column:{width}}  {what_it_holds(each, study)}{span}")
+    offset = f", offset {study.offset}" if study.offset else ""
+    lines = [f"{study.formula} ({study.family}{offset}), on {len(study.rows)} rows{left_out}."]
+    lines += [f"  {each.column:{width}}  {what_it_holds(each, study)}" for each in study.variables]
     return [*lines, "The questions use those words. --name, --unit and --row give better ones."]
 
 

@@ -5,7 +5,7 @@ import math
 
 from autograder.bank.dialect import estimate, literal
 from autograder.bank.scene import Scene, Template
-from autograder.bank.study import ModelFamily, Study
+from autograder.bank.study import Level, ModelFamily, Study, Variable
 from autograder.bank.tasks import Misstep, Printout, ValueTask, misstep
 from autograder.bank.templates.effects import (
     crossed,
@@ -15,7 +15,7 @@ from autograder.bank.templates.effects import (
     signed,
 )
 from autograder.bank.templates.lessons import always, taught
-from autograder.bank.wording import alike, exactly, figure, modelled, step_of, units_of, whose
+from autograder.bank.wording import alike, figure, level_text, modelled, step_of, units_of, whose
 
 
 def longer_step(scene: Scene) -> ValueTask | None:
@@ -25,9 +25,11 @@ def longer_step(scene: Scene) -> ValueTask | None:
     x = scene.pick(slopes[::-1])
     b = estimate(x.code)
     if x.logged:
-        times = scene.pick([2, 1.5, 1.25, 3])
+        values = study.rows[x.column]
+        times = scene.pick([t for t in (2, 1.5, 1.25) if t * values.min() < values.max()] + [1.1])
         step, shown = f"np.log({times})", f"log({times})"
-        differ = f"The first one's {x.words} is {exactly(times)} times the second's"
+        much = "twice" if times == 2 else f"{times} times"
+        differ = f"The first one's {x.words} is {much} the second's"
         hint = "Multiplying a variable adds a fixed amount to its log. How much?"
         raw = "The predictor is logged, so the step must be on the log scale too."
         missteps = [
@@ -55,7 +57,7 @@ def longer_step(scene: Scene) -> ValueTask | None:
         scene,
         name="step_ratio" if study.multiplies else "step_difference",
         title=f"A difference in {x.words}",
-        setting=f"Compare two {study.nouns}{alike(study, x)}. {differ}.",
+        setting=f"Take two {study.nouns}{alike(study, x)}. {differ}.",
         hint=hint,
         difference=f"{step} * {b}",
         arithmetic=f"{shown} × {signed(figure(scene.value(b), 6))}",
@@ -74,8 +76,7 @@ def two_groups(scene: Scene) -> ValueTask | None:
         scene,
         name="group_ratio" if study.multiplies else "group_difference",
         title="Two groups, neither the reference",
-        setting=f"Compare two {study.nouns}{alike(study, factor)}. The first is one "
-        f"{whose(factor, first)}, and the second one {whose(factor, second)}.",
+        setting=f"Take two {study.nouns}{alike(study, factor)}. " + _in_turn(factor, first, second),
         hint="Each group's coefficient compares it with the reference group. How far, then, are "
         "the two from each other?",
         difference=f"{a} - {b}",
@@ -111,12 +112,12 @@ def within_interaction(scene: Scene) -> ValueTask | None:
     if level is None:
         differ = f"The first one's {x.words} is {step_of(1, x)} higher than the second's."
     else:
-        differ = f"The first is one {whose(x, level)}, and the second one {whose(x, x.levels[0])}."
+        differ = _in_turn(x, level, x.levels[0])
     return _comparison(
         scene,
         name="within_ratio" if study.multiplies else "within_difference",
         title="One side of the interaction",
-        setting=f"Compare two {study.nouns} {whose(z, at)}{alike(study, x, z)}. {differ}",
+        setting=f"Take two {study.nouns} {whose(z, at)}{alike(study, x, z)}. {differ}",
         hint=f"Write out the fitted equation for each of the two, and subtract. Every term that "
         f"involves {x.words} has a part to play.",
         difference=f"{main} + {times}{extra}",
@@ -139,6 +140,10 @@ def within_interaction(scene: Scene) -> ValueTask | None:
     )
 
 
+def _in_turn(factor: Variable, first: Level, second: Level) -> str:
+    return f"For the first, {factor.words} is {level_text(first)}; for the second, {level_text(second)}."
+
+
 def _on_scale(study: Study, difference: str) -> str:
     return f"np.exp({difference})" if study.multiplies else difference
 
@@ -159,7 +164,7 @@ def _comparison(
     worked = f"Their fitted equations differ by {arithmetic} = {figure(value, 5)}."
     if study.multiplies:
         scale = "log odds" if study.family is ModelFamily.LOGISTIC else "log"
-        ask = f"Find the ratio of the first one's {modelled(study)} to the second's."
+        ask = f"Compare them on the {modelled(study)}: what is the ratio, first over second?"
         worked += f" That is on the {scale} scale, so the ratio is exp({figure(value, 5)}) = "
         worked += f"{figure(math.exp(value), 4)}."
         missteps = [
@@ -177,7 +182,7 @@ def _comparison(
         ]
     else:
         unit = f", in {units_of(y)}" if y.unit else ""
-        ask = f"Find the first one's {modelled(study)} minus the second's{unit}."
+        ask = f"Find the difference in their {modelled(study)}{unit}: first minus second."
     return ValueTask(
         name=name,
         title=title,

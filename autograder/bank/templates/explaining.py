@@ -15,9 +15,11 @@ from autograder.bank.wording import (
     level_text,
     on_its_scale,
     one,
+    span_of,
     step_of,
     the_event,
     the_others,
+    the_outcome,
     whose,
     with_unit,
 )
@@ -174,13 +176,15 @@ def why_adjusted(scene: Scene) -> OpenTask | None:
 
 def why_not_beyond(scene: Scene) -> OpenTask | None:
     study = scene.study
-    if not study.numeric:
+    # A percentage or a rating has an end, beyond which no colleague would ask.
+    unbounded = [x for x in study.numeric if study.rows[x.column].nunique() > 10]
+    if not (unbounded := [x for x in unbounded if x.unit != "percent"]):
         return None
-    x = scene.pick(study.numeric)
+    x = scene.pick(unbounded)
     low, high = study.rows[x.column].min(), study.rows[x.column].max()
-    far = float(f"{high + (high - low) * scene.pick([0.75, 1, 1.5]):.2g}")
+    far = float(f"{high + (high - low) * scene.pick([0.5, 0.75, 1]):.2g}")
     far = far if far > high else scene.rounded(x, 2 * high - low)
-    span = f"{figure(low)} to {with_unit(figure(high), x)}"
+    span = with_unit(span_of(study.rows[x.column]), x)
     return OpenTask(
         name="why_not_beyond",
         title="A prediction on request",
@@ -206,16 +210,17 @@ def why_not_beyond(scene: Scene) -> OpenTask | None:
 
 def why_not_cause(scene: Scene) -> OpenTask:
     study = scene.study
-    x, y = scene.pick(study.predictors).words, study.response.words
+    x, y = scene.pick(study.predictors).words, the_outcome(study)
     return OpenTask(
         name="why_not_cause",
         title="Is it cause?",
         ask=f"A reader takes your model to show what a change in {x} would do to {y}. What would "
         f"you need to know about the data before you agreed, and why? Answer {_BRIEFLY}.",
         hint=f"Who or what decided each {study.noun}'s {x}?",
-        answer=f"I would need to know whether {x} was assigned at random. If it was only observed, "
-        f"{study.nouns} that differ in {x} may also differ in something outside the model that "
-        f"bears on {y}. The fit would look the same either way, so alone it shows an association.",
+        answer=f"I would need to know whether {x} was assigned at random, which is not always "
+        f"possible. If it was only observed, {study.nouns} that differ in {x} may also differ in "
+        f"something outside the model that bears on {y}. The fit would look the same either way, "
+        "so alone it shows an association.",
         rubric=[
             (
                 f"asks whether {x} was assigned at random or only observed.",

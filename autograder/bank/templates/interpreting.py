@@ -3,22 +3,26 @@
 No blank asks whether a link is one of cause: the table does not say how it was collected.
 """
 
+import itertools
 import math
+from collections.abc import Iterator
 
 from autograder.bank.dialect import estimate, following, literal, new_row
 from autograder.bank.scene import Scene, Template
-from autograder.bank.study import ModelFamily, Study, Variable
+from autograder.bank.study import Level, ModelFamily, Study, Variable
 from autograder.bank.tasks import Gap, Printout, SentenceTask
 from autograder.bank.templates.effects import crossed, plain_factors, plain_pairs, plain_slopes
 from autograder.bank.templates.lessons import always, taught
 from autograder.bank.templates.predicting import equation_at
 from autograder.bank.wording import (
     a_case,
+    capital,
     factor_figure,
     figure,
     has_named_levels,
     level_text,
     on_its_scale,
+    one_unit,
     step_of,
     the_event,
     the_others,
@@ -31,7 +35,7 @@ Parts = list[str | Gap]
 
 def slope_sentence(scene: Scene) -> SentenceTask | None:
     study = scene.study
-    if not (slopes := [x for x in plain_slopes(study) if _has_a_sign(study, x.code)]):
+    if not (slopes := [x for x in plain_slopes(study) if _has_a_sign(scene, estimate(x.code))]):
         return None
     x = scene.pick(slopes)
     b, step = estimate(x.code), scene.natural_step(x)
@@ -43,7 +47,13 @@ def slope_sentence(scene: Scene) -> SentenceTask | None:
         change, rough = f"np.log(1.01) * {b}", f"{b} / 100"
         worked = "One percent more adds log(1.01) to the log, and log(1.01) times the coefficient"
     elif step == 1 and _is_plain(x.unit):
-        opening = ["For each extra ", Gap(x.unit, "unit", literal(x.unit)), " of ", _named(x), ", "]
+        opening = [
+            "For each extra ",
+            Gap(one_unit(x), "unit", literal(x.unit)),
+            " of ",
+            _named(x),
+            ", ",
+        ]
         change, per, worked = b, x.unit, "The coefficient"
     else:
         opening = ["When ", _named(x), f" is higher by {step_of(step, x)}, "]
@@ -76,11 +86,9 @@ def slope_sentence(scene: Scene) -> SentenceTask | None:
 
 def group_sentence(scene: Scene) -> SentenceTask | None:
     study = scene.study
-    groups = [(each, level) for each in plain_factors(study) for level in each.levels[:0:-1]]
-    if not (groups := [(f, v) for f, v in groups if _has_a_sign(study, f.coefficient(v))]):
+    if not (options := [each for each in _gaps(study) if _has_a_sign(scene, each[2])]):
         return None
-    factor, level = scene.pick(groups)
-    b = estimate(factor.coefficient(level))
+    factor, level, b, within = scene.pick(options)
     value = scene.value(b)
     these, those = f"{study.nouns} {whose(factor, level)}", whose(factor, factor.levels[0])
     claim: Parts
@@ -93,16 +101,33 @@ def group_sentence(scene: Scene) -> SentenceTask | None:
         way = Gap("higher" if value > 0 else "lower", "comparison", "hidden.direction()")
         claim = [f"For {these}, ", *_expected(study), " is about ", size, " ", way]
         claim.append(f" than for those {those}")
+    hint = "A group's coefficient is not its mean. It compares the group with the reference group"
+    hint += ", on a log scale." if study.multiplies else "."
+    worked = f"The group's coefficient is {figure(value, 4)}"
+    for other, at in within.items():
+        claim[0] = f"Where {other.words} is {level_text(at)}, f{str(claim[0])[1:]}"
+        hint += " With an interaction, that coefficient is only part of the gap."
+        worked = f"The group's coefficient and its interaction add up to {figure(value, 4)}"
     return SentenceTask(
         name="groups",
         title="Two groups in words",
-        ask=f"Complete the sentence about {factor.words}." + _last_blank(study, factor),
-        hint="A group's coefficient is not its mean. It compares the group with the reference "
-        "group, which has no coefficient of its own" + ", on a log scale" * study.multiplies + ".",
-        parts=[*claim, *_holding(study, factor), "."],
-        worked=f"The group's coefficient is {figure(value, 4)}{_exponentiated(study, value)}.",
+        ask=f"Complete the sentence about {factor.words}." + _last_blank(study, factor, *within),
+        hint=hint,
+        parts=[*claim, *_holding(study, factor, *within), "."],
+        worked=f"{worked}{_exponentiated(study, value)}.",
         printout=Printout.COEFFICIENTS,
     )
+
+
+def _gaps(study: Study) -> Iterator[tuple[Variable, Level, str, dict[Variable, Level]]]:
+    """Yield a factor and a level, code for its gap from the reference, and where that holds."""
+    for factor in plain_factors(study):
+        for level in factor.levels[:0:-1]:
+            yield factor, level, estimate(factor.coefficient(level)), {}
+    for factor, other in plain_pairs(study):
+        for level, at in itertools.product(factor.levels[:0:-1], other.levels[1:]):
+            extra = crossed(study, {factor: level, other: at})
+            yield factor, level, f"{estimate(factor.coefficient(level))} + {extra}", {other: at}
 
 
 def interaction_sentence(scene: Scene) -> SentenceTask | None:
@@ -115,13 +140,17 @@ def interaction_sentence(scene: Scene) -> SentenceTask | None:
     unit, per = ("", "") if study.multiplies or x.logged else (study.response.unit, x.unit)
     first, second = (_amount(scene, code, unit, per) for code in (main, f"{main} + {extra}"))
     scale = {ModelFamily.LOGISTIC: "log odds", ModelFamily.POISSON: "log"}.get(study.family)
-    opening = f"On the {scale} scale, the" if scale else "The"
-    claim: Parts = [f"{opening} slope for {on_its_scale(x)} is ", first, f" among {study.nouns} "]
-    claim += [f"{whose(factor, reference)}, and ", second, f" among those {whose(factor, level)}."]
-    if has_named_levels(factor) and level_text(reference).isalpha():
-        key = f"hidden.group({literal(factor.column)}, {literal(reference)}, reference=True)"
-        claim += [f" With the default coding, the coefficient {x.code} alone is the slope where "]
-        claim += [f"{factor.words} is ", Gap(str(reference), "group", key), "."]
+    on_scale = f"on the {scale} scale, " if scale else ""
+    claim: Parts
+    if _can_be_a_blank(factor):
+        claim = [f"In the default coding, and {on_scale}" if scale else "In the default coding, "]
+        claim += [f"the coefficient of {on_its_scale(x)}, ", first, ", is the slope for "]
+        claim += [f"{study.nouns} whose {factor.words} is ", _reference(factor)]
+        claim += [f"; for those {whose(factor, level)}, the slope is ", second, "."]
+    else:
+        claim = [capital(f"{on_scale}the slope for {on_its_scale(x)} is "), first]
+        claim += [f" among {study.nouns} {whose(factor, reference)}, and ", second]
+        claim += [f" among those {whose(factor, level)}."]
     return SentenceTask(
         name="slopes",
         title="A slope for each group",
@@ -142,10 +171,9 @@ def intercept_sentence(scene: Scene) -> SentenceTask | None:
         return None
     where: Parts
     if x.levels:
-        if not (has_named_levels(x) and level_text(x.levels[0]).isalpha()):
+        if not _can_be_a_blank(x):
             return None
-        key = f"hidden.group({literal(x.column)}, {literal(x.levels[0])}, reference=True)"
-        where = [f"{x.words} is ", Gap(str(x.levels[0]), "group", key)]
+        where = [f"{x.words} is ", _reference(x)]
         hint = "Which group has no coefficient of its own?"
     else:
         where = [_named(x), " is ", Gap("zero", "level", f"hidden.amount(0{_units(x.unit)})")]
@@ -275,9 +303,21 @@ def confidence_sentence(scene: Scene) -> SentenceTask | None:
     )
 
 
-def _has_a_sign(study: Study, coefficient: str) -> bool:
+def _has_a_sign(scene: Scene, code: str) -> bool:
     """In a balanced design a coefficient can be exactly zero, and then has no direction."""
-    return bool(abs(study.fit.tvalues[coefficient]) > 1e-6)
+    return bool(abs(scene.value(code)) > 1e-9 * scene.study.fit.bse.min())
+
+
+def _can_be_a_blank(factor: Variable) -> bool:
+    """A single letter or a sign is too easily read as something else."""
+    return has_named_levels(factor) and all(
+        len(name) > 2 and name.isalpha() for name in map(str, factor.levels)
+    )
+
+
+def _reference(factor: Variable) -> Gap:
+    column, level = literal(factor.column), factor.levels[0]
+    return Gap(str(level), "group", f"hidden.group({column}, {literal(level)}, reference=True)")
 
 
 def _named(variable: Variable) -> Gap:
@@ -331,15 +371,15 @@ def _exponentiated(study: Study, value: float) -> str:
     return f", and its exponential is {factor_figure(math.exp(value))}" if study.multiplies else ""
 
 
-def _holding(study: Study, variable: Variable) -> Parts:
-    if not (others := study.others(variable)):
+def _holding(study: Study, *varying: Variable) -> Parts:
+    if not (others := study.others(*varying)):
         return []
     key = f"hidden.holding({', '.join(literal(each.column) for each in others)})"
-    return [", ", Gap(f"holding {the_others(study, variable)} fixed", "condition", key)]
+    return [", ", Gap(f"holding {the_others(study, *varying)} fixed", "condition", key)]
 
 
-def _last_blank(study: Study, variable: Variable) -> str:
-    return " The last blank takes a condition." * bool(study.others(variable))
+def _last_blank(study: Study, *varying: Variable) -> str:
+    return " The last blank takes a condition." * bool(study.others(*varying))
 
 
 TEMPLATES = (

@@ -11,7 +11,16 @@ from autograder.bank.study import Level, ModelFamily, Study, Variable
 from autograder.bank.tasks import Misstep, Printout, ValueTask, misstep
 from autograder.bank.templates.effects import signed
 from autograder.bank.templates.lessons import always, taught
-from autograder.bank.wording import a_case, exactly, figure, the_event, units_of
+from autograder.bank.wording import (
+    a_case,
+    exactly,
+    figure,
+    per_exposure,
+    span_of,
+    the_event,
+    units_of,
+    with_unit,
+)
 from autograder.questions.mistakes import common
 
 _INTERCEPT = estimate("Intercept")
@@ -53,7 +62,7 @@ def what_is_predicted(study: Study) -> str:
     if study.family is ModelFamily.LOGISTIC:
         return f"What does the model give as the probability {the_event(study)}?"
     if study.exposure:
-        per = study.exposure.unit or f"unit of {study.exposure.words}"
+        per = per_exposure(study.exposure)
         return f"What rate of {y.words} does the model predict, per {per}?"
     unit = f", in {units_of(y)}" if y.unit else ""
     ask = f"What does the model predict for {y.words}{unit}?"
@@ -123,13 +132,12 @@ def residual(scene: Scene) -> ValueTask | None:
     equation, fitted = equation_at(study, case)
     predicted = "fit.predict(seen).iloc[0]"
     right = f"{literal(observed)} - {predicted}"
-    unit = f" {units_of(y)}" if y.unit and not y.unit[0].isdigit() else ""
     return ValueTask(
         name="residual",
         title="One residual",
         points=1,
         ask=f"The data include {a_case(study, case)}. The observed {y.words} is "
-        f"{exactly(observed)}{unit}. What is the residual?",
+        f"{with_unit(exactly(observed), y)}. What is the residual?",
         hint="You need the model's fitted value there. Mind the order of the subtraction.",
         steps=[f"seen = {new_row(case)}"],
         right=right,
@@ -158,8 +166,7 @@ def turning_point(scene: Scene) -> ValueTask | None:
         title="Where the curve turns",
         ask=f"With its square in the model, {x.words} has no single slope. At what {x.words} is "
         f"the fitted curve {end}?",
-        aside=f"the data run from {exactly(values.min())} to {exactly(values.max())}. Do they "
-        "show that turn?",
+        aside=f"the data run from {span_of(values)}. Do they show that turn?",
         hint="The slope of $b_1 x + b_2 x^2$ is $b_1 + 2 b_2 x$. What is the slope at a turn?",
         right=right,
         missteps=[
