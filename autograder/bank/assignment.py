@@ -2,7 +2,7 @@
 
 import subprocess
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import nbformat
@@ -12,7 +12,7 @@ from ruff import find_ruff_bin
 from autograder.bank.dialect import MODEL_STUDENT, Speaker, literal
 from autograder.bank.opening import how_it_works, introduction
 from autograder.bank.question_cells import Written, written
-from autograder.bank.tasks import FitTask, OpenTask, Posed, SentenceTask, ValueTask
+from autograder.bank.tasks import OpenTask, Posed, ValueTask
 from autograder.bank.templates import SECTIONS, TEMPLATES
 from autograder.notebook.cell import TEST_SUFFIX
 from autograder.notebook.exams import EXAM_METADATA
@@ -33,18 +33,9 @@ class Layout:
 
     title: str
     speaker: Speaker
-    prefix: str  # of the sentences' names
-    vocabulary: str = ""  # the name of its file
     about: str = ""  # Markdown on where the data come from
     exam: bool = False
     link: Callable[[int, str], str] = lambda unit, heading: ""  # to a lecture's section
-
-
-def name_of(task: Posed, layout: Layout) -> str:
-    """Decisions about wordings are stored under a sentence's name, so each unit has its own."""
-    if isinstance(task, SentenceTask):
-        return f"{layout.prefix}_{task.name}"
-    return layout.speaker.fit_name if isinstance(task, FitTask) else task.name
 
 
 def source_notebook(tasks: Mapping[str, Posed], layout: Layout) -> str:
@@ -60,8 +51,7 @@ def source_notebook(tasks: Mapping[str, Posed], layout: Layout) -> str:
         for name in here:
             number += 1
             link = layout.link(*TEMPLATES[name].lesson(study))
-            task = replace(tasks[name], name=name_of(tasks[name], layout))
-            questions += _question(number, task, link, layout)
+            questions += _question(number, tasks[name], link, layout)
     cells = [
         _text("title", introduction(layout.title, layout.speaker, layout.about, [*tasks.values()])),
         _text("how_it_works", how_it_works([*tasks.values()], size)),
@@ -81,7 +71,7 @@ _HAND_IN = "# Ready to hand in? Run this cell last.\nfrom course import check\n\
 
 
 def _question(number: int, task: Posed, link: str, layout: Layout) -> list[Any]:
-    cells = written(task, layout.speaker, layout.vocabulary)
+    cells = written(task, layout.speaker)
     points = f"{task.points} point{'s' * (task.points != 1)}"
     prompt = [f"### {number}. {task.title} ({points})", _asked(task, cells, layout.exam)]
     if not layout.exam:

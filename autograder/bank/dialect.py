@@ -64,7 +64,8 @@ class Speaker:
 
     study: Study
     table: str
-    file: str
+    file: str  # in the course's data folder, or the name of one of the course's own tables
+    vocabulary: str  # the file of words that sentences and labels are read with
 
     @property
     def fit_name(self) -> str:

@@ -8,7 +8,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import count
 from pathlib import Path
 
 from autograder.bank import plan
@@ -31,8 +30,9 @@ from course.errors import CourseError
 # What the notebook's own code calls things, and what a student is likely to.
 _IN_USE = (
     "data check question hidden mine my student_id np pd plt sm smf stats fig ax new seen smaller "
-    "ordered part level fit x y own_sample"
+    "ordered part level fit x y own_sample prediction residual interval dispersion"
 )
+_LONGEST_NAME = 20
 
 
 @dataclass(frozen=True)
@@ -65,21 +65,19 @@ def assignment_on(
     chosen = plan.checked_choice(study, questions) if questions else plan.usual_choice(study)
     if seed is not None:
         study = exam_version(study, seed)
-    rows, words = folder.data / f"{unit}.csv", folder.data / f"{unit}-words.toml"
-    speaker = Speaker(study, _table_name(called), rows.name)
-    layout = replace(_layout(folder, unit, speaker), vocabulary=words.name, about=about)
-    made = _unit(folder, unit, chosen, layout, seed)
-    files = {rows: csv_of(study.rows), words: vocabulary_of(study).encode()}
-    return replace(made, files={**files, **made.files})
+    rows = folder.data / f"{unit}.csv"
+    speaker = Speaker(study, _table_name(called), rows.name, f"{unit}-words.toml")
+    made = _unit(folder, unit, chosen, speaker, about, seed)
+    return replace(made, files={rows: csv_of(study.rows), **made.files})
 
 
 def starter(folder: CourseFolder, unit: str) -> NewUnit:
     """One question of each kind, on the elephants that every course has."""
     labels = Labels({"Chest": "cm", "Height": "cm"}, {"Chest": "chest girth"}, "elephant")
     study = study_of_table(data.table("elephants"), "Height ~ Chest", labels=labels)
-    layout = _layout(folder, unit, Speaker(study, "elephants", "elephants"))
-    about = "Some animals were measured more than once. The data are those of lecture 1."
-    return _unit(folder, unit, plan.STARTER, replace(layout, about=about), None)
+    speaker = Speaker(study, "elephants", "elephants", f"{unit}-words.toml")
+    about = "They are those of lecture 1, where one animal may be counted at several ages."
+    return _unit(folder, unit, plan.STARTER, speaker, about, None)
 
 
 def add(folder: CourseFolder, new: NewUnit) -> None:
@@ -103,9 +101,14 @@ def add(folder: CourseFolder, new: NewUnit) -> None:
 
 
 def _unit(
-    folder: CourseFolder, unit: str, chosen: Sequence[str], layout: Layout, seed: int | None
+    folder: CourseFolder,
+    unit: str,
+    chosen: Sequence[str],
+    speaker: Speaker,
+    about: str,
+    seed: int | None,
 ) -> NewUnit:
-    study, table, tasks = layout.speaker.study, layout.speaker.table, {}
+    study, table, tasks = speaker.study, speaker.table, {}
     for name in (name for name in TEMPLATES if name in chosen):
         task = plan.write(TEMPLATES[name], study, "" if seed is None else str(seed), table)
         if task is None:
@@ -114,32 +117,26 @@ def _unit(
                 "seed, or choose the questions with --questions."
             )
         tasks[name] = task
-    text = source_notebook(tasks, replace(layout, exam=seed is not None))
-    return NewUnit({folder.source(unit): text.encode()}, tasks)
+    layout = Layout(_title(unit), speaker, about, seed is not None, partial(_link, folder))
+    files = {
+        folder.data / speaker.vocabulary: vocabulary_of(study),
+        folder.source(unit): source_notebook(tasks, layout),
+    }
+    return NewUnit({path: text.encode() for path, text in files.items()}, tasks)
 
 
-def _layout(folder: CourseFolder, unit: str, speaker: Speaker) -> Layout:
-    words = re.split(r"[-_]+", unit)
-    numbered = len(words) > 1 and words[0].isdigit()
-    title = capital(" ".join(words[numbered:]))
-    title = f"Assignment {int(words[0])}: {title}" if numbered else title
-    base = _identifier("_".join(words[numbered:])) or "unit"
-    sources = (read_course_notebook(folder.source(each)) for each in folder.units())
-    taken = [cell.name for source in sources for cell in cells_of(source) if cell.name]
-    prefixes = (f"{base}{n}" if n > 1 else base for n in count(1))
-    prefix = next(p for p in prefixes if not any(name.startswith(f"{p}_") for name in taken))
-    return Layout(title, speaker, prefix, link=partial(_link, folder))
-
-
-def _identifier(text: str) -> str:
-    plain = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode().lower()
-    return "_".join(re.findall(r"[a-z0-9]+", plain)).lstrip("0123456789_")[:24].rstrip("_")
+def _title(unit: str) -> str:
+    first, *rest = re.split(r"[-_]+", unit)
+    if first.isdigit() and rest:
+        return f"Assignment {int(first)}: {capital(' '.join(rest))}"
+    return capital(" ".join([first, *rest]))
 
 
 def _table_name(suggested: str) -> str:
-    name = _identifier(suggested)
+    plain = unicodedata.normalize("NFKD", suggested).encode("ascii", "ignore").decode().lower()
+    name = "_".join(re.findall(r"[a-z0-9]+", plain)).lstrip("0123456789_")
     taken = name in _IN_USE.split() or keyword.iskeyword(name) or hasattr(builtins, name)
-    return "table" if taken or not name else name
+    return name if 0 < len(name) <= _LONGEST_NAME and not taken else "table"
 
 
 def _link(folder: CourseFolder, number: int, heading: str) -> str:

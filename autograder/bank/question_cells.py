@@ -32,8 +32,7 @@ class Written:
     test: str
 
 
-def written(task: Posed, speaker: Speaker, vocabulary: str) -> Written:
-    """`vocabulary` is the file that sentences are read with, or "" for the course's own."""
+def written(task: Posed, speaker: Speaker) -> Written:
     match task:
         case FitTask():
             return _fit(task, speaker)
@@ -42,7 +41,7 @@ def written(task: Posed, speaker: Speaker, vocabulary: str) -> Written:
         case PlotTask():
             return _plot(task, speaker)
         case SentenceTask():
-            return _sentence(task, speaker, vocabulary)
+            return _sentence(task, speaker)
         case FunctionTask():
             return _function(task, speaker)
         case OpenTask():
@@ -87,17 +86,20 @@ def _plot(task: PlotTask, speaker: Speaker) -> Written:
     return Written(
         f"Keep the axes in `{task.name}`.",
         _answer(f"{task.name} = ...", speaker.as_student(solution)),
-        _test(f"question = check.plot({literal(task.name)})", speaker.as_test(hidden)),
+        _test(
+            f"question = check.plot({literal(task.name)}, vocabulary={literal(speaker.vocabulary)})",
+            speaker.as_test(hidden),
+        ),
     )
 
 
-def _sentence(task: SentenceTask, speaker: Speaker, vocabulary: str) -> Written:
+def _sentence(task: SentenceTask, speaker: Speaker) -> Written:
     def assigned(text: str) -> str:
         return f'{task.name} = """\n{_wrapped(text)}\n"""'
 
     frame = task.text(filled=False)
     given = [literal(task.name), _long(frame), f"kinds={literal([gap.kind for gap in task.gaps])}"]
-    given += [f"vocabulary={literal(vocabulary)}"] if vocabulary else []
+    given.append(f"vocabulary={literal(speaker.vocabulary)}")
     hidden = [*task.steps, f"key = [{', '.join(gap.key for gap in task.gaps)}]"]
     hidden.append(f"hidden.sentence(question, {task.points}, *key, fit=fit)")
     return Written(

@@ -72,7 +72,7 @@ def span_of(values: "pd.Series[float]") -> str:
 
 
 def units_of(variable: Variable, *, counted: bool = False) -> str:
-    """Return the unit in the plural: "years", "mm". A `counted` one follows a number."""
+    """Return the unit in the plural. A `counted` one follows a number."""
     *before, last = variable.unit.split() or [""]
     if before[:1] in (["hundred"], ["thousand"], ["million"]) and not counted:
         return " ".join([f"{before[0]}s of", *before[1:], last])

@@ -15,7 +15,16 @@ from autograder.bank.templates.effects import (
     signed,
 )
 from autograder.bank.templates.lessons import always, taught
-from autograder.bank.wording import alike, figure, level_text, modelled, step_of, units_of, whose
+from autograder.bank.wording import (
+    alike,
+    exactly,
+    figure,
+    level_text,
+    modelled,
+    step_of,
+    units_of,
+    whose,
+)
 
 
 def longer_step(scene: Scene) -> ValueTask | None:
@@ -141,7 +150,8 @@ def within_interaction(scene: Scene) -> ValueTask | None:
 
 
 def _in_turn(factor: Variable, first: Level, second: Level) -> str:
-    return f"For the first, {factor.words} is {level_text(first)}; for the second, {level_text(second)}."
+    one, other = level_text(first), level_text(second)
+    return f"For the first, {factor.words} is {one}; for the second, {other}."
 
 
 def _on_scale(study: Study, difference: str) -> str:

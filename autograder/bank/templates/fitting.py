@@ -32,7 +32,7 @@ def fit(scene: Scene) -> FitTask:
         "The offset is an argument of its own, `offset=`.": study.exposure,
     }
     hint = " ".join(text for text, needed in hints.items() if needed)
-    return FitTask(name="fit", title="Fit the model", ask=ask, hint=hint)
+    return FitTask(name=f"{scene.table}_fit", title="Fit the model", ask=ask, hint=hint)
 
 
 def fitted_plot(scene: Scene) -> PlotTask | None:
@@ -119,9 +119,9 @@ def _label(variable: Variable) -> str:
 
 
 def _axis(variable: Variable, *also: str) -> str:
-    names = list(dict.fromkeys([variable.words, variable.column, *also]))
+    names = [f"log {variable.words}"] if variable.logged else [variable.column, *also]
     unit = _unit_argument("" if variable.logged else variable.unit)
-    return f"hidden.Axis({_values(variable, 'rows')}, {literal(names)}{unit})"
+    return f"hidden.Axis({_values(variable, 'rows')}, {literal(names if also else names[0])}{unit})"
 
 
 def _unit_argument(unit: str) -> str:

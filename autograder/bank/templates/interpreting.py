@@ -73,7 +73,7 @@ def slope_sentence(scene: Scene) -> SentenceTask | None:
         claim = [*_expected(study), " ", moves, " by about ", _size(scene, change, per, rough)]
         hint = "Say the direction once. If your verb says which way, what is left for the number?"
     return SentenceTask(
-        name="slope",
+        name="slope_in_words",
         title="A slope in words" if len(study.terms) > 1 else "The slope in words",
         ask=f"Complete the sentence about the coefficient of {on_its_scale(x)}."
         + _last_blank(study, x),
@@ -109,7 +109,7 @@ def group_sentence(scene: Scene) -> SentenceTask | None:
         hint += " With an interaction, that coefficient is only part of the gap."
         worked = f"The group's coefficient and its interaction add up to {figure(value, 4)}"
     return SentenceTask(
-        name="groups",
+        name="groups_in_words",
         title="Two groups in words",
         ask=f"Complete the sentence about {factor.words}." + _last_blank(study, factor, *within),
         hint=hint,
@@ -152,7 +152,7 @@ def interaction_sentence(scene: Scene) -> SentenceTask | None:
         claim += [f" among {study.nouns} {whose(factor, reference)}, and ", second]
         claim += [f" among those {whose(factor, level)}."]
     return SentenceTask(
-        name="slopes",
+        name="slopes_in_words",
         title="A slope for each group",
         ask=f"The interaction lets the slope for {on_its_scale(x)} depend on {factor.words}. "
         "Complete the sentence, and keep each slope's sign.",
@@ -182,7 +182,7 @@ def intercept_sentence(scene: Scene) -> SentenceTask | None:
         )
     intercept = _amount(scene, estimate("Intercept"), study.response.unit)
     return SentenceTask(
-        name="intercept",
+        name="intercept_in_words",
         title="The intercept in words",
         ask="Complete the sentence about the intercept"
         + ", as statsmodels codes the groups by default" * bool(x.levels)
@@ -203,7 +203,7 @@ def r_squared_sentence(scene: Scene) -> SentenceTask | None:
     share = Gap(f"{figure(100 * study.fit.rsquared)}%", "number", key)
     subject: Parts = [on_its_scale(y)] if y.logged else [_named(y)]
     return SentenceTask(
-        name="r_squared",
+        name="r_squared_in_words",
         title="R² in words",
         points=1,
         ask="Complete the sentence about R². Give it as a share or as a percentage.",
@@ -227,7 +227,7 @@ def new_case_sentence(scene: Scene) -> SentenceTask | None:
         for end in ("low", "high")
     )
     return SentenceTask(
-        name="one_more",
+        name="one_more_in_words",
         title=f"One more {study.noun}",
         ask=f"Take {a_case(study, case)}. Compute both 95% intervals there, and complete the "
         "sentence.",
@@ -253,7 +253,7 @@ def probability_sentence(scene: Scene) -> SentenceTask | None:
     odds = f'hidden.amount(p / (1 - p), mistakes={{"probability": p, {logs}}})'
     share = f'hidden.share(p, mistakes={{"odds": p / (1 - p), {logs}}})'
     return SentenceTask(
-        name="chances",
+        name="odds_in_words",
         title="Odds and probability",
         ask=f"Take {a_case(study, case)}, and complete the sentence with two numbers.",
         hint="The equation gives the log of the odds. Odds of 3 mean three for and one against.",
@@ -283,7 +283,7 @@ def confidence_sentence(scene: Scene) -> SentenceTask | None:
         for end in ("low", "high")
     )
     return SentenceTask(
-        name="confidence",
+        name="interval_in_words",
         title="An interval in words",
         ask=f"Find the 95% interval for the coefficient of {on_its_scale(x)}, and complete the "
         "sentence." + " Do not exponentiate." * study.multiplies,
