@@ -87,7 +87,7 @@ def _plot(task: PlotTask, speaker: Speaker) -> Written:
         f"Keep the axes in `{task.name}`.",
         _answer(f"{task.name} = ...", speaker.as_student(solution)),
         _test(
-            f"question = check.plot({literal(task.name)}, vocabulary={literal(speaker.vocabulary)})",
+            f"question = check.plot({literal(task.name)}, {_vocabulary(speaker)})",
             speaker.as_test(hidden),
         ),
     )
@@ -99,7 +99,7 @@ def _sentence(task: SentenceTask, speaker: Speaker) -> Written:
 
     frame = task.text(filled=False)
     given = [literal(task.name), _long(frame), f"kinds={literal([gap.kind for gap in task.gaps])}"]
-    given.append(f"vocabulary={literal(speaker.vocabulary)}")
+    given.append(_vocabulary(speaker))
     hidden = [*task.steps, f"key = [{', '.join(gap.key for gap in task.gaps)}]"]
     hidden.append(f"hidden.sentence(question, {task.points}, *key, fit=fit)")
     return Written(
@@ -134,6 +134,10 @@ def _function(task: FunctionTask, speaker: Speaker) -> Written:
 def _open(task: OpenTask) -> Written:
     rubric = (f"# 1 point: {ours}\n#   Students see: {theirs}" for ours, theirs in task.rubric)
     return Written("", task.answer, _test("check.open_question()", "\n".join(rubric)))
+
+
+def _vocabulary(speaker: Speaker) -> str:
+    return f"vocabulary={literal(speaker.vocabulary)}"
 
 
 def _answer(stub: str, solution: str) -> str:

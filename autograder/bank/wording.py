@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterable, Mapping
+from decimal import Decimal
 
 import inflection
 import numpy as np
@@ -51,9 +52,7 @@ def in_series(items: Iterable[str], joint: str = "and") -> str:
 def figure(value: float, digits: int = 3) -> str:
     """Round to significant digits, but never within the whole part, and use no exponent."""
     whole = len(str(int(abs(value)))) if abs(value) >= 1 else 0
-    return np.format_float_positional(
-        value + 0.0, max(digits, whole), unique=False, fractional=False, trim="k"
-    ).removesuffix(".")
+    return format(Decimal(f"{value + 0.0:.{max(digits, whole) - 1}e}"), "f")
 
 
 def factor_figure(ratio: float) -> str:
@@ -99,7 +98,8 @@ def per_exposure(exposure: Variable) -> str:
 def with_unit(number: str, variable: Variable) -> str:
     if variable.unit[:1].isdigit():
         return f"{number} ({variable.unit})"
-    return f"{number} {one_unit(variable) if number == '1' else units_of(variable, counted=True)}".strip()
+    unit = one_unit(variable) if number == "1" else units_of(variable, counted=True)
+    return f"{number} {unit}".strip()
 
 
 def step_of(size: float, variable: Variable) -> str:

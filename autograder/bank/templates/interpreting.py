@@ -45,7 +45,7 @@ def slope_sentence(scene: Scene) -> SentenceTask | None:
         percent = Gap("percent", "step", '"percent"')
         opening = ["When ", _named(x), " is higher by one ", percent, ", "]
         change, rough = f"np.log(1.01) * {b}", f"{b} / 100"
-        worked = "One percent more adds log(1.01) to the log, and log(1.01) times the coefficient"
+        worked = "One percent more adds log(1.01) to the log. That times the coefficient"
     elif step == 1 and _is_plain(x.unit):
         opening = [
             "For each extra ",
@@ -362,13 +362,13 @@ def _size(scene: Scene, code: str, per: str = "", rough: str = "") -> Gap:
 def _ratio(scene: Scene, code: str, rough: str = "", *, percent: bool = False) -> Gap:
     ratio = f"np.exp({code})"
     value = scene.value(ratio)
-    also = f", also=[1 + {rough}]" if rough else ""
+    also = f", also=[1 + {rough}, np.exp({rough})]" if rough else ""
     shown = f"{figure(abs(100 * (value - 1)))}%" if percent else factor_figure(value)
     return Gap(shown, "ratio", f"hidden.ratio({ratio}{also}{following(ratio)})")
 
 
 def _exponentiated(study: Study, value: float) -> str:
-    return f", and its exponential is {factor_figure(math.exp(value))}" if study.multiplies else ""
+    return f", whose exponential is {factor_figure(math.exp(value))}" if study.multiplies else ""
 
 
 def _holding(study: Study, *varying: Variable) -> Parts:
