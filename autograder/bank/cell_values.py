@@ -1,6 +1,7 @@
 """Turn a column's cells into numbers or the names of groups, or say which cell is in the way."""
 
 import re
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
@@ -45,19 +46,19 @@ def is_missing(cell: Content) -> bool:
     )
 
 
-def values_of(grid: Grid, column: int) -> list[float] | list[str]:
-    """Read a column that has no missing cells."""
+def values_of(grid: Grid, column: int, *, is_factor: bool = False) -> list[float] | list[str]:
+    """Read a column that has no missing cells. A factor may mix 1, 2 and "3 or more"."""
     cells = [row[column] for _, row in grid.lines]
     where = f"In {grid.source}, the column {grid.headings[column]!r}"
     readings = {point: [_number(cell, point) for cell in cells] for point in _STYLES}
     best = min(readings.values(), key=lambda numbers: numbers.count(None))
-    if best.count(None) > len(cells) / 2:
+    if best.count(None) > (0 if is_factor else len(cells) / 2):
         return _groups([as_typed(cell) for cell in cells], where)
     if None in best:
         number, row = grid.lines[best.index(None)]
         raise CourseError(
             f"{where} holds numbers, but row {number} has {row[column]!r}. Correct that cell, or "
-            "empty it if the value is missing."
+            "empty it if the value is missing. If these are groups, put C() around the column."
         )
     if None not in readings[","] and None not in readings["."] and readings["."] != readings[","]:
         place = next(n for n, value in enumerate(readings["."]) if value != readings[","][n])
@@ -76,7 +77,7 @@ def values_of(grid: Grid, column: int) -> list[float] | list[str]:
 def _number(cell: Content, point: str) -> float | None:
     if not isinstance(cell, str):
         return cell
-    bare = re.sub(r"^\((.*)\)$", r"-\1", _DECORATION.sub("", cell).replace("−", "-"))
+    bare = re.sub(r"^\((.*)\)$", r"-\1", _DECORATION.sub("", unicodedata.normalize("NFKC", cell)).replace("−", "-"))
     if not _STYLES[point].fullmatch(bare):
         return None
     value = float(bare.replace("," if point == "." else ".", "").replace(",", "."))

@@ -50,7 +50,9 @@ def study_of(grid: Grid, formula: str, family: ModelFamily, labels: Labels) -> S
     complete = _complete(grid, used)
     names = _identifiers([grid.headings[place] for place in used])
     columns = dict(zip(used, names, strict=True))
-    rows = as_saved(pd.DataFrame({columns[place]: values_of(complete, place) for place in used}))
+    grouped = {piece.column for piece in typed.pieces if piece.shape == "factor"}
+    values = {columns[n]: values_of(complete, n, is_factor=n in grouped) for n in used}
+    rows = as_saved(pd.DataFrame(values))
     units = {column_called(name, grid.headings): unit for name, unit in labels.units.items()}
     words = {column_called(name, grid.headings): said for name, said in labels.names.items()}
     variables = {

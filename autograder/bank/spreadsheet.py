@@ -93,8 +93,9 @@ def _separated(content: bytes) -> Iterator[tuple[str, list[Line]]]:
 def _content(cell: object) -> Content:
     if isinstance(cell, int | float) and not isinstance(cell, bool):
         return float(cell)
-    visible = (letter for letter in str(cell) if unicodedata.category(letter) != "Cf")
-    return unicodedata.normalize("NFC", " ".join("".join(visible).split()))
+    text = " ".join(str(cell).split())
+    visible = text if text.isprintable() else "".join(filter(str.isprintable, text)).strip()
+    return unicodedata.normalize("NFC", visible)
 
 
 def as_typed(cell: Content) -> str:

@@ -94,7 +94,7 @@ def column_called(name: str, headings: Sequence[str]) -> int:
             f"The data have {len(found)} columns called {name!r}. Rename all but one."
         )
     if not found:
-        near = difflib.get_close_matches(name, headings, n=1)
+        near = difflib.get_close_matches(name, headings, n=1, cutoff=0.7)
         listed = ", ".join(repr(heading[:40]) for heading in headings[:30] if heading)
         advice = f"Did you mean {near[0]!r}?" if near else f"The columns are {listed}."
         raise CourseError(f"The data have no column {name!r}. {advice}")
