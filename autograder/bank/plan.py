@@ -41,7 +41,7 @@ STARTER = ("fit", "slope-sentence", "line-function", "why-not-beyond")
 def write(template: Template, study: Study, seed: str = "", table: str = "rows") -> Posed | None:
     """Return the template's question on this study, or None if it does not suit."""
     task = template.write(Scene(study, seed, table, template.id))
-    return _with_telling_missteps(task, study) if isinstance(task, ValueTask) else task
+    return _telling(task, study) if isinstance(task, ValueTask) else task
 
 
 def suitable(study: Study) -> dict[str, Posed]:
@@ -66,10 +66,15 @@ def checked_choice(study: Study, names: Sequence[str]) -> list[str]:
     return list(dict.fromkeys(["fit", *names]))
 
 
-def _with_telling_missteps(task: ValueTask, study: Study) -> ValueTask:
-    """Drop a mistake that, on these data, gives the right result or that of an earlier one."""
+def _telling(task: ValueTask, study: Study) -> ValueTask | None:
+    """Drop a mistake that, on these data, gives the right result or that of an earlier one.
+
+    Drop the question if its answer is zero, which shows nothing about a student's method.
+    """
     results = ", ".join([task.right, *(each.gives for each in task.missteps)])
     right, *wrong = evaluate(f"[{results}]", study, task.steps, task.sample_size)
+    if not task.sample_size and np.max(np.abs(right)) < 1e-9 * study.fit.bse.min():
+        return None
     seen, kept = [right], []
     for misstep, value in zip(task.missteps, wrong, strict=True):
         if np.isfinite(value).all() and not any(np.allclose(value, v, 1e-7, 0) for v in seen):

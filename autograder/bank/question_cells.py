@@ -66,9 +66,9 @@ def _value(task: ValueTask, speaker: Speaker) -> Written:
     call = f"number({literal(task.name)}" if size == 1 else f"numbers({literal(task.name)}, {size}"
     solution = "\n".join([*task.steps, f"{task.name} = {task.right}"])
     hidden = [*task.steps, f"right = {task.right}", *_mistakes(task.missteps, "")]
-    listed = ", mistakes" if task.missteps else ""
-    follows = following(task.right)
-    hidden.append(f"hidden.value(question, {task.points}, right{listed}{follows})")
+    options = ", mistakes" * bool(task.missteps) + following(task.right)
+    options += f", within={task.within}" if task.within else ""
+    hidden.append(f"hidden.value(question, {task.points}, right{options})")
     return Written(
         f"Put {'your answer' if size == 1 else 'them'} in `{task.name}`.",
         _answer(f"{task.name} = ...", speaker.as_student(solution)),

@@ -53,6 +53,7 @@ class ValueTask(Posed):
     right: str  # an expression, which is both the key and the model answer
     steps: Sequence[str] = ()  # assignments that it and the missteps rely on
     missteps: Sequence[Misstep] = ()
+    within: str = ""  # code for a distance that does not matter, where the key can be near zero
     sample_size: int = 0  # if it is about `mine`
     worked: str = ""  # Markdown: the arithmetic, from the printout
     printout: Printout | None = None  # None if it cannot be answered without the data

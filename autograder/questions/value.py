@@ -29,14 +29,19 @@ def value(
     mistakes: Sequence[Mistake] = (),
     *,
     follows: Follows = (),
+    within: float = 0.0,
 ) -> float:
-    """Score a number or an array. `follows` has ways to work it out from earlier answers."""
+    """Score a number or an array. `follows` has ways to work it out from earlier answers.
+
+    An answer `within` this distance is right too. A key that can be zero has no digits to match.
+    """
     key = array(right)
 
     def judge(answer: Answer) -> Verdict:
         given = as_array(answer)
         close = any(_matches(given, each) for each in chain([key], from_accepted(follows)))
-        if agree(given, key, EXACT) or (close and not _exactly(given, mistakes)):
+        near = given is not None and given.shape == key.shape and (abs(given - key) < within).all()
+        if near or agree(given, key, EXACT) or (close and not _exactly(given, mistakes)):
             workspace.current().accepted[question.name] = given
             return RIGHT
         for result, said in carried(follows):

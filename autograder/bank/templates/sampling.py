@@ -36,6 +36,7 @@ def own_coefficient(scene: Scene) -> ValueTask | None:
         "`.params` to see what each coefficient is called.",
         steps=[f"my_fit = refit({literal(model.formula)}, mine)"],
         right=f"my_fit.params[{name}]",
+        within=f"1e-7 * my_fit.bse[{name}]",  # with whole numbers, some samples give exactly zero
         missteps=[
             Misstep(common.FULL_DATA, f"refit({literal(model.formula)}, rows).params[{name}]"),
             Misstep(common.INTERCEPT_FOR_SLOPE, 'my_fit.params["Intercept"]'),
@@ -67,6 +68,7 @@ def own_prediction(scene: Scene) -> ValueTask | None:
         hint="Every coefficient must come from the fit to `mine`.",
         steps=[f"my_fit = refit({literal(model.formula)}, mine)", f"new = {new_row(case)}"],
         right=right,
+        within="" if model.multiplies else "1e-9 * my_fit.resid.std()",
         missteps=[
             Misstep(common.FULL_DATA, on_scale(f"refit({literal(model.formula)}, rows)")),
             *(scale_missteps(model, right, predicted("my_fit"))[:2] if model.multiplies else []),

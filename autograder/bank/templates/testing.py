@@ -40,6 +40,7 @@ def interval(scene: Scene) -> ValueTask | None:
         hint="`conf_int` has a row for each coefficient. Its argument is the share that the "
         "interval leaves out.",
         right=right,
+        within=f"1e-4 * {error}",  # an end may be near zero, and fitting methods differ a little
         missteps=[
             misstep(
                 "95% for another level",
