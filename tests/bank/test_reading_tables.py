@@ -15,7 +15,7 @@ MAIN = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
 LINKS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 
 
-def workbook(path, **sheets):
+def workbook(path, merged="", **sheets):
     def cell(value):
         if isinstance(value, str):
             return f'<c t="inlineStr"><is><t>{value}</t></is></c>'
@@ -27,6 +27,7 @@ def workbook(path, **sheets):
         )
         return f"<Relationships>{''.join(each)}</Relationships>"
 
+    joined = merged and f'<mergeCells><mergeCell ref="{merged}"/></mergeCells>'
     listed = "".join(f'<sheet name="{name}" r:id="{name}"/>' for name in sheets)
     with zipfile.ZipFile(path, "w") as book:
         book.writestr("_rels/.rels", links(("a", "officeDocument", "xl/workbook.xml")))
@@ -38,7 +39,7 @@ def workbook(path, **sheets):
         book.writestr("xl/_rels/workbook.xml.rels", links(*parts))
         for name, rows in sheets.items():
             body = "".join(f"<row>{''.join(map(cell, row))}</row>" for row in rows)
-            sheet = f'<worksheet xmlns="{MAIN}"><sheetData>{body}</sheetData></worksheet>'
+            sheet = f'<worksheet xmlns="{MAIN}"><sheetData>{body}</sheetData>{joined}</worksheet>'
             book.writestr(f"xl/worksheets/{name}.xml", sheet)
     return path
 
@@ -79,6 +80,14 @@ def test_a_workbook_is_read_from_the_sheet_that_has_the_columns(tmp_path):
     assert len(from_file(path, FORMULA, "autumn").rows) == 25
     with pytest.raises(CourseError, match="no sheet 'fall'"):
         from_file(path, FORMULA, "fall")
+
+
+def test_a_merged_cell_names_the_group_of_all_its_rows(tmp_path):
+    table = TABLE.assign(soil=["clay"] * 3 + [*TABLE.soil[3:]])
+    rows = [[*table.columns], *table.to_numpy().tolist()]
+    rows[2][2] = rows[3][2] = ""
+    path = workbook(tmp_path / "a.xlsx", "C2:C4", spring=rows)
+    pd.testing.assert_frame_equal(from_file(path, FORMULA).rows, table)
 
 
 def test_only_rows_that_lack_one_of_the_models_columns_are_left_out(tmp_path):
