@@ -16,6 +16,7 @@ from course.sentences.spelling import english
 _INERT = str.maketrans({"[": "(", "]": ")", '"': "'", "`": "'", "\\": "/"})
 _NOT_MARKUP = str.maketrans({"<": "‹", ">": "›", "*": "×", "|": "/", "_": " ", "#": "no. "})
 _PLURALS = {"foot": "feet", "percent": "percent", "day": "days", "ton": "tons"}
+_THE_OTHERS = "the other predictors"
 _BARE_LEVELS = ("yes", "no", "y", "n")
 
 
@@ -81,6 +82,12 @@ def units_of(variable: Variable, *, counted: bool = False) -> str:
     return " ".join([*before, _PLURALS.get(last) or (plural(last) if is_word else last)])
 
 
+def in_units(variable: Variable) -> str:
+    """Return ", in grams", or nothing if there is no unit or the variable is named for it."""
+    said = variable.words.casefold() in (variable.unit.casefold(), one_unit(variable).casefold())
+    return f", in {units_of(variable)}" if variable.unit and not said else ""
+
+
 def one_unit(variable: Variable) -> str:
     """Return the unit in the singular: "year", "mile per hour"."""
     first, *rest = variable.unit.split() or [""]
@@ -122,16 +129,21 @@ def level_text(level: Level) -> str:
 
 def has_named_levels(variable: Variable) -> bool:
     """Say whether its groups have names of their own, as 0 and 1, or yes and no, do not."""
-    return all(isinstance(v, str) and v.casefold() not in _BARE_LEVELS for v in variable.levels)
+    bare = (str(level).casefold() in _BARE_LEVELS for level in variable.levels)
+    return not (variable.is_indicator or all(bare))
 
 
 def whose(variable: Variable, value: Level) -> str:
     """Return what follows a noun: "whose species is Gentoo", "with smoker = yes"."""
-    if not variable.levels:
-        return f"whose {variable.words} is {with_unit(exactly(value), variable)}"
-    if has_named_levels(variable):
-        return f"whose {variable.words} is {level_text(value)}"
-    return f"with {variable.words} = {level_text(value)}"
+    if variable.levels and not has_named_levels(variable):
+        return f"with {variable.words} = {level_text(value)}"
+    return f"whose {variable.words} is {_value_text(variable, value)}"
+
+
+def _value_text(variable: Variable, value: Level) -> str:
+    if variable.levels:
+        return level_text(value)
+    return with_unit(exactly(value), variable) if in_units(variable) else exactly(value)
 
 
 def a_case(study: Study, values: Mapping[Variable, Level]) -> str:
@@ -139,28 +151,38 @@ def a_case(study: Study, values: Mapping[Variable, Level]) -> str:
     clauses = [whose(*each) for each in values.items()]
     if len(clauses) < 3 and all(clause.startswith("whose") for clause in clauses):
         return f"{one(study.noun)} {in_series(clauses)}"
-
-    def fact(variable: Variable, value: Level) -> str:
-        shown = level_text(value) if variable.levels else with_unit(exactly(value), variable)
-        return f"{variable.words} = {shown}"
-
-    return f"{one(study.noun)} with {in_series(fact(*each) for each in values.items())}"
+    facts = (f"{variable.words} = {_value_text(variable, v)}" for variable, v in values.items())
+    return f"{one(study.noun)} with {in_series(facts)}"
 
 
 def the_others(study: Study, *apart_from: Variable) -> str:
     """Name the other predictors, or return "" if there are none."""
     others = [each.words for each in study.others(*apart_from)]
-    return "the other predictors" if len(others) > 2 else in_series(others) if others else ""
+    return _THE_OTHERS if len(others) > 2 else in_series(others) if others else ""
 
 
 def alike(study: Study, *apart_from: Variable) -> str:
     """Return a clause that makes a comparison fair, or "" where nothing else is in the model."""
     others = the_others(study, *apart_from)
+    if others == _THE_OTHERS:
+        others = f"all but {in_series(each.words for each in apart_from)}"
     return f", alike in {others}" if others else ""
 
 
 def the_outcome(study: Study) -> str:
-    return f"the probability {study.event.phrase}" if study.event else study.response.words
+    if study.event:
+        return f"the probability {study.event.phrase}"
+    return (
+        f"the {counting(study)}{study.response.words}" if counting(study) else study.response.words
+    )
+
+
+def counting(study: Study) -> str:
+    """Return what goes before a Poisson model's response: "number of ", "rate of " or nothing."""
+    if study.exposure:
+        return "rate of "
+    is_counted = re.search(r"\b(number|count)\b", study.response.words)
+    return "number of " if study.family is ModelFamily.POISSON and not is_counted else ""
 
 
 def the_event(study: Study) -> str:
@@ -171,9 +193,8 @@ def modelled(study: Study) -> str:
     """Name what the model's ratios or differences are about."""
     if study.family is ModelFamily.LOGISTIC:
         return f"odds {the_event(study)}"
-    if study.exposure:
-        return f"rate of {study.response.words}"
-    return f"{'predicted' if study.response.logged else 'expected'} {study.response.words}"
+    lead = "predicted" if study.response.logged else "expected"
+    return f"{lead} {counting(study)}{study.response.words}"
 
 
 def regression_of(study: Study) -> str:

@@ -13,7 +13,7 @@ from autograder.bank.templates import (
 
 # An assignment's headings, in order, with the templates that stand under each.
 SECTIONS = {
-    "Fit the model": fitting.TEMPLATES,
+    "The model": fitting.TEMPLATES,
     "Say what it means": interpreting.TEMPLATES,
     "Use the model": predicting.TEMPLATES + comparing.TEMPLATES + testing.TEMPLATES,
     "Write it yourself": estimating.TEMPLATES,

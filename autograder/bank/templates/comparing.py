@@ -19,10 +19,10 @@ from autograder.bank.wording import (
     alike,
     exactly,
     figure,
+    in_units,
     level_text,
     modelled,
     step_of,
-    units_of,
     whose,
 )
 
@@ -191,8 +191,7 @@ def _comparison(
             *missteps,
         ]
     else:
-        unit = f", in {units_of(y)}" if y.unit else ""
-        ask = f"Find the difference in their {modelled(study)}{unit}: first minus second."
+        ask = f"Find the difference in their {modelled(study)}{in_units(y)}: first minus second."
     return ValueTask(
         name=name,
         title=title,
@@ -206,7 +205,9 @@ def _comparison(
 
 
 TEMPLATES = (
-    Template(longer_step, taught((1, "slope mean"), several=(6, "Holding"), logs=(8, "log"))),
-    Template(two_groups, always(7, "contrast|reference|three")),
+    Template(
+        longer_step, taught((1, "slope mean"), several=(6, "Holding"), logs=(8, "Logarithms"))
+    ),
+    Template(two_groups, taught((7, "Contrasts"))),
     Template(within_interaction, always(6, "An interaction")),
 )

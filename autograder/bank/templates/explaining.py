@@ -237,8 +237,8 @@ def why_not_cause(scene: Scene) -> OpenTask:
 
 TEMPLATES = (
     Template(why_main_effect, always(6, "An interaction")),
-    Template(why_not_risk, always(10, "odds ratio|odds")),
-    Template(why_dispersion, always(11, "dispersion|spread")),
+    Template(why_not_risk, always(10, "odds ratio")),
+    Template(why_dispersion, always(11, "overdispersion")),
     Template(why_adjusted, always(6, "Holding")),
     Template(why_not_beyond, always(1, "Prediction")),
     Template(why_not_cause, always(5, "not cause")),

@@ -13,6 +13,7 @@ _FITTERS = {
     ModelFamily.POISSON: "Give it to `smf.glm` with `family=sm.families.Poisson()`.",
 }
 _MOST_LINES = 6
+_LOGISTIC, _POISSON = "logistic model", "Poisson regression"
 
 
 def fit(scene: Scene) -> FitTask:
@@ -136,7 +137,18 @@ def _labelling(*axes: Variable) -> str:
 
 
 TEMPLATES = (
-    Template(fit, taught((1, "Fitting the line"), several=(6, "Two predictors"), logistic="fit")),
-    Template(fitted_plot, taught((1, "Plot first"), several=(6, "indicator"), logistic="curve")),
+    Template(
+        fit,
+        taught(
+            (1, "Fitting the line"),
+            several=(6, "Two predictors"),
+            logistic=_LOGISTIC,
+            poisson=_POISSON,
+        ),
+    ),
+    Template(
+        fitted_plot,
+        taught((1, "Plot first"), several=(6, "indicator"), logistic=_LOGISTIC, poisson=_POISSON),
+    ),
     Template(residual_plot, always(5, "Linearity")),
 )

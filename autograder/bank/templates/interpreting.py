@@ -17,9 +17,11 @@ from autograder.bank.templates.predicting import equation_at
 from autograder.bank.wording import (
     a_case,
     capital,
+    counting,
     factor_figure,
     figure,
     has_named_levels,
+    in_series,
     level_text,
     on_its_scale,
     one_unit,
@@ -72,13 +74,14 @@ def slope_sentence(scene: Scene) -> SentenceTask | None:
     else:
         claim = [*_expected(study), " ", moves, " by about ", _size(scene, change, per, rough)]
         hint = "Say the direction once. If your verb says which way, what is left for the number?"
+    parts = [*opening, *claim, *_holding(study, x), "."]
     return SentenceTask(
         name="slope_in_words",
         title="A slope in words" if len(study.terms) > 1 else "The slope in words",
-        ask=f"Complete the sentence about the coefficient of {on_its_scale(x)}."
-        + _last_blank(study, x),
+        ask=f"Complete the sentence about the coefficient of {on_its_scale(x)}. "
+        + _guide(parts, study),
         hint=hint,
-        parts=[*opening, *claim, *_holding(study, x), "."],
+        parts=parts,
         worked=f"{worked} is {figure(value, 4)}{_exponentiated(study, value)}.",
         printout=Printout.COEFFICIENTS,
     )
@@ -108,12 +111,13 @@ def group_sentence(scene: Scene) -> SentenceTask | None:
         claim[0] = f"Where {other.words} is {level_text(at)}, f{str(claim[0])[1:]}"
         hint += " With an interaction, that coefficient is only part of the gap."
         worked = f"The group's coefficient and its interaction add up to {figure(value, 4)}"
+    parts = [*claim, *_holding(study, factor, *within), "."]
     return SentenceTask(
         name="groups_in_words",
         title="Two groups in words",
-        ask=f"Complete the sentence about {factor.words}." + _last_blank(study, factor, *within),
+        ask=f"Complete the sentence about {factor.words}. {_guide(parts, study)}",
         hint=hint,
-        parts=[*claim, *_holding(study, factor, *within), "."],
+        parts=parts,
         worked=f"{worked}{_exponentiated(study, value)}.",
         printout=Printout.COEFFICIENTS,
     )
@@ -181,6 +185,7 @@ def intercept_sentence(scene: Scene) -> SentenceTask | None:
             "Where does the slope add nothing? Give the intercept as it is, however odd it looks."
         )
     intercept = _amount(scene, estimate("Intercept"), study.response.unit)
+    opening: Parts = ["The intercept, ", intercept, ", is ", *_expected(study)]
     return SentenceTask(
         name="intercept_in_words",
         title="The intercept in words",
@@ -188,8 +193,7 @@ def intercept_sentence(scene: Scene) -> SentenceTask | None:
         + ", as statsmodels codes the groups by default" * bool(x.levels)
         + ".",
         hint=hint,
-        parts=["The intercept, ", intercept, ", is ", *_expected(study)]
-        + [f" of {study.nouns} whose ", *where, "."],
+        parts=[*opening, f" of {study.nouns} whose ", *where, "."],
         worked="The intercept is what is left of the equation when every other term is zero.",
         printout=Printout.COEFFICIENTS,
     )
@@ -217,7 +221,7 @@ def r_squared_sentence(scene: Scene) -> SentenceTask | None:
 
 
 def new_case_sentence(scene: Scene) -> SentenceTask | None:
-    study, y, case = scene.study, scene.study.response, scene.new_case()
+    study, y, case = scene.study, scene.study.response, scene.new_case(2)
     if study.multiplies:
         return None
     values = literal({variable.column: value for variable, value in case.items()})
@@ -243,7 +247,7 @@ def new_case_sentence(scene: Scene) -> SentenceTask | None:
 
 
 def probability_sentence(scene: Scene) -> SentenceTask | None:
-    study, case = scene.study, scene.new_case()
+    study, case = scene.study, scene.new_case(2)
     if study.family is not ModelFamily.LOGISTIC:
         return None
     steps = [f"p = fit.predict({new_row(case)}).iloc[0]"]
@@ -327,7 +331,7 @@ def _named(variable: Variable) -> Gap:
 def _expected(study: Study) -> Parts:
     # Undoing the log of a fitted value gives a median and not a mean.
     lead = "the predicted " if study.response.logged else "the expected "
-    return [lead + "rate of " * bool(study.exposure), _named(study.response)]
+    return [lead + counting(study), _named(study.response)]
 
 
 def _is_plain(unit: str) -> bool:
@@ -378,12 +382,18 @@ def _holding(study: Study, *varying: Variable) -> Parts:
     return [", ", Gap(f"holding {the_others(study, *varying)} fixed", "condition", key)]
 
 
-def _last_blank(study: Study, *varying: Variable) -> str:
-    return " The last blank takes a condition." * bool(study.others(*varying))
+def _guide(parts: Parts, study: Study) -> str:
+    """Say what each blank takes, since a sentence with so many has few words left to show it."""
+    gaps = [part for part in parts if isinstance(part, Gap)]
+    ratio = "a number" if study.family is ModelFamily.LOGISTIC else "a percentage"
+    takes = {"comparison": "a direction", "step": "a unit", "scale": "a quantity", "ratio": ratio}
+    return f"The blanks take {in_series(takes.get(gap.kind, f'a {gap.kind}') for gap in gaps)}."
 
 
 TEMPLATES = (
-    Template(slope_sentence, taught((2, "four numbers"), several=(6, "Holding"), logs=(8, "log"))),
+    Template(
+        slope_sentence, taught((2, "four numbers"), several=(6, "Holding"), logs=(8, "Percent"))
+    ),
     Template(group_sentence, taught((6, "indicator"))),
     Template(interaction_sentence, always(6, "An interaction")),
     Template(intercept_sentence, always(1, "slope mean")),

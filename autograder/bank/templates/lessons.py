@@ -12,8 +12,8 @@ def taught(
     *,
     several: Lesson | None = None,
     logs: Lesson | None = None,
-    logistic: str = "odds",
-    poisson: str = "rate ratio|poisson",
+    logistic: str = "odds ratio",
+    poisson: str = "rate ratio",
 ) -> Callable[[Study], Lesson]:
     def lesson(study: Study) -> Lesson:
         if study.family is ModelFamily.LOGISTIC:

@@ -50,7 +50,7 @@ def own_prediction(scene: Scene) -> ValueTask | None:
         return None
     model, size = own
     columns = {each.column for each in model.predictors}
-    case = {x: value for x, value in scene.new_case().items() if x.column in columns}
+    case = {x: value for x, value in scene.new_case(3).items() if x.column in columns}
 
     def predicted(fit: str) -> str:
         return f"{fit}.predict(new).iloc[0]"
@@ -84,6 +84,14 @@ def _which(model: Study, study: Study) -> str:
 
 
 TEMPLATES = (
-    Template(own_coefficient, taught((1, "Taking the coefficients"), logistic="fit")),
-    Template(own_prediction, taught((1, "Prediction"), logistic="probabilit")),
+    Template(
+        own_coefficient,
+        taught(
+            (1, "Taking the coefficients"), logistic="logistic model", poisson="Poisson regression"
+        ),
+    ),
+    Template(
+        own_prediction,
+        taught((1, "Prediction"), logistic="logistic model", poisson="Poisson regression"),
+    ),
 )

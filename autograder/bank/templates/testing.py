@@ -190,5 +190,5 @@ TEMPLATES = (
     Template(sigma, always(2, "four numbers")),
     Template(interval, always(4, "confidence interval for the slope")),
     Template(nested_test, taught((6, "nested F"), logistic="deviance", poisson="deviance")),
-    Template(dispersion, always(11, "dispersion|spread")),
+    Template(dispersion, always(11, "dispersion")),
 )
