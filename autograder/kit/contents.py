@@ -1,7 +1,7 @@
 """Gather the files of a kit."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 from pathlib import Path
 
@@ -51,6 +51,7 @@ def kit_files(
     prepare_data(folder, stand_in=stand_in)
     simulated = data_files.holds_stand_in(folder.data)
     data = _data(folder, units)
+    _check_no_exam_files(folder, units, data)
     files = {f"{data_files.FOLDER_NAME}/{name}": content for name, content in data.items()}
     if (words := folder.vocabulary).is_file():
         files[words.name] = data[words.name] = words.read_bytes()
@@ -82,6 +83,18 @@ def kit_files(
     span = "-to-".join(dict.fromkeys(unit.partition("-")[0] for unit in (units[0], units[-1])))
     top = f"regression-{span}_{now:%Y-%m-%d_%H%M%S}"
     return {f"{top}/{name}": content for name, content in sorted(files.items())}
+
+
+def _check_no_exam_files(folder: CourseFolder, units: list[str], names: Iterable[str]) -> None:
+    """A question copied from an exam still names the exam's files, which are called after it."""
+    others = set(folder.units()) - set(units)
+    for name in names:
+        owner = Path(name).stem.removesuffix("-words")
+        if owner in others and is_exam(read_course_notebook(folder.source(owner))):
+            raise CourseError(
+                f"{name} belongs to the exam {owner}, and a notebook of this kit names it. No kit "
+                "was written. To share it on purpose, copy it under another name."
+            )
 
 
 def _data(folder: CourseFolder, units: list[str]) -> dict[str, bytes]:

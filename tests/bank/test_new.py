@@ -9,6 +9,7 @@ import pytest
 from typer.testing import CliRunner
 
 from autograder.authoring.checking.fitness import check_units
+from autograder.authoring.release import release
 from autograder.bank import new_unit
 from autograder.bank.templates import TEMPLATES
 from autograder.cli import app
@@ -98,7 +99,7 @@ def test_headings_and_groups_stay_text(here):
 def test_other_right_answers_pass_and_mistakes_are_named(here):
     asked = "prediction,two-groups,slope-sentence,group-sentence,sigma-function"
     new("work", "--unit", "water=ml", "--unit", "height=cm", "--questions", asked)
-    assert faults(here, "work") == []
+    release(here, "work")
     model = solutions(read(here.source("work")))
     answers = model | {
         "plants_fit": 'plants_fit = smf.ols("height ~ 0 + soil + water", plants).fit()',
@@ -125,12 +126,12 @@ def test_with_no_data_it_writes_one_question_of_each_kind(here):
     lecture.write_bytes((SHIPPED / "notebooks" / "lectures" / lecture.name).read_bytes())
     here.source("03-least-squares").parent.mkdir(exist_ok=True)
     here.source("03-least-squares").write_bytes(here.source(UNIT).read_bytes())
-    run("new", "small")
-    entries = outline(read(here.source("small")))
+    run("new", "starter")
+    entries = outline(read(here.source("starter")))
     assert [each.kind for each in entries] == ["model", "sentence", "function", "open_question"]
     linked = [each.lecture_section for each in entries if each.lecture_section]
     assert linked == ["lecture 3, section 2: The slope and the intercept"]
-    assert faults(here, "small") == []
+    assert faults(here, "starter") == []
 
 
 @pytest.mark.parametrize(
@@ -203,3 +204,10 @@ def test_an_exam_is_in_no_kit_but_its_own(here):
     assert b"zexam.csv" in own and b"zexam-words.toml" in own and b"zmakeup" not in own
     with pytest.raises(CourseError, match="zexam is an exam"):
         kit(UNIT, "zexam")
+
+    source = here.source(UNIT)
+    source.write_text(
+        source.read_text().replace("import numpy as np", "import numpy as np  # zexam.csv")
+    )
+    with pytest.raises(CourseError, match="zexam.csv belongs to the exam zexam"):
+        kit()

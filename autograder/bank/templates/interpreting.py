@@ -205,7 +205,8 @@ def r_squared_sentence(scene: Scene) -> SentenceTask | None:
         return None
     key = f"hidden.share(fit.rsquared{following('fit.rsquared')})"
     share = Gap(f"{figure(100 * study.fit.rsquared)}%", "number", key)
-    subject: Parts = [on_its_scale(y)] if y.logged else [_named(y)]
+    spread = Gap("variation", "term", '"variation"')
+    subject: str | Gap = on_its_scale(y) if y.logged else _named(y)
     return SentenceTask(
         name="r_squared_in_words",
         title="R² in words",
@@ -213,8 +214,7 @@ def r_squared_sentence(scene: Scene) -> SentenceTask | None:
         ask="Complete the sentence about R². Give it as a share or as a percentage.",
         hint="R² compares two sums of squares. What does a sum of squares measure, and of which "
         "variable?",
-        parts=["The model accounts for about ", share, " of the "]
-        + [Gap("variation", "term", '"variation"'), " in ", *subject, "."],
+        parts=["The model accounts for about ", share, " of the ", spread, " in ", subject, "."],
         worked="R² is the share of the response's sum of squares that the fitted values take up.",
         printout=Printout.GOODNESS,
     )
