@@ -62,7 +62,9 @@ def assignment_on(
     about: str = "",
 ) -> NewUnit:
     """`called` suggests a name for the table. A seed makes the unit an exam."""
-    chosen = plan.checked_choice(study, questions) if questions else plan.usual_choice(study)
+    # Every version of an exam chooses on the same rows, so that all ask the same questions.
+    typical = study if seed is None else exam_version(study, 0)
+    chosen = plan.checked_choice(study, questions) if questions else plan.usual_choice(typical)
     if seed is not None:
         study = exam_version(study, seed)
     rows = folder.data / f"{unit}.csv"

@@ -73,10 +73,11 @@ def _sheets(path: Path, content: bytes, only: str) -> Iterator[tuple[str, list[L
         if only and only not in book.sheet_names:
             names = ", ".join(map(repr, book.sheet_names))
             raise CourseError(f"{path.name} has no sheet {only!r}. Its sheets are {names}.")
+        merges = path.suffix.lower() != ".ods"  # calamine cannot list them there
         for name in [only] if only else book.sheet_names:
-            sheet = book.get_sheet_by_name(name, load_merged_cells=path.suffix.lower() != ".ods")
+            sheet = book.get_sheet_by_name(name, load_merged_cells=merges)
             rows = sheet.to_python(skip_empty_area=False)
-            for (top, left), (bottom, _) in sheet.merged_cell_ranges:
+            for (top, left), (bottom, _) in sheet.merged_cell_ranges if merges else ():
                 for row in rows[top + 1 : bottom + 1]:  # a group's name, typed once beside its rows
                     row[left : left + 1] = rows[top][left : left + 1]
             yield name, _filled([[_content(cell) for cell in row] for row in rows])

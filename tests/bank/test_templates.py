@@ -8,6 +8,7 @@ import pytest
 import statsmodels.api as sm
 import statsmodels.formula.api as smf
 
+from autograder import hidden
 from autograder.bank import plan
 from autograder.bank.dialect import evaluate
 from autograder.bank.intake import vocabulary_of
@@ -17,8 +18,11 @@ from autograder.bank.tasks import FunctionTask, OpenTask, SentenceTask, ValueTas
 from autograder.bank.templates import TEMPLATES
 from autograder.bank.wording import factor_figure, figure
 from autograder.questions.sentences.hidden_test import plain_key
+from course import check
+from course.check.workspace import using
 from course.sentences.judging import Key, judge_sentence
 from tests.bank.tables import plants, study
+from tests.support import Recorded
 
 P = plants().assign(lived=lambda table: (table.fate == "lived").astype(int))
 BASE = {"water": 30.0, "light": 8, "soil": "clay", "fed": "no"}
@@ -144,3 +148,13 @@ def test_figures_keep_the_digits_that_a_sentence_needs():
     shown = [figure(value) for value in (0.1, 0.15, -0.0000123456, 12345.6, 999.96)]
     assert shown == ["0.100", "0.150", "-0.0000123", "12346", "1000"]
     assert factor_figure(1.0012345) == "1.0012"
+
+
+def test_a_slope_that_is_zero_but_for_rounding_can_still_be_right():
+    def score(answer, **options):
+        with using(notebook := Recorded()):
+            notebook.run(f"slope = {answer}")
+            return hidden.value(check.number("slope"), 1, -6e-17, **options)
+
+    assert [score(1e-16), score(1e-16, within=1e-9), score(1e-3, within=1e-9)] == [0, 1, 0]
+    assert plan.write(TEMPLATES["own-coefficient"], study("lived ~ water", "logistic", P)).within
