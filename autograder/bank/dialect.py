@@ -16,7 +16,7 @@ from autograder.questions.mistakes.mistake import quietly
 from course.sample import own_sample
 
 MODEL_STUDENT = "s4301001"
-_REFIT = re.compile(r'\brefit\(("[\w ~+*:().]*"), (\w+)\)')
+_REFIT = re.compile(r'\brefit\(("[^"]*"), (\w+)\)')
 _ESTIMATE = re.compile(r"\bfit\.params\[")
 
 

@@ -155,6 +155,14 @@ def a_case(study: Study, values: Mapping[Variable, Level]) -> str:
     return f"{one(study.noun)} with {in_series(facts)}"
 
 
+def the_coefficient(study: Study, variable: Variable, level: Level | None) -> str:
+    """Name a coefficient in words that hold under any coding."""
+    if level is None:
+        return f"the coefficient of {on_its_scale(variable)}"
+    these, those = whose(variable, level), whose(variable, variable.levels[0])
+    return f"the coefficient that compares {study.nouns} {these} with those {those}"
+
+
 def the_others(study: Study, *apart_from: Variable) -> str:
     """Name the other predictors, or return "" if there are none."""
     others = [each.words for each in study.others(*apart_from)]

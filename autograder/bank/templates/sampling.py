@@ -8,7 +8,7 @@ from autograder.bank.tasks import Misstep, ValueTask
 from autograder.bank.templates.effects import plain_factors, plain_slopes
 from autograder.bank.templates.lessons import taught
 from autograder.bank.templates.predicting import scale_missteps, what_is_predicted
-from autograder.bank.wording import a_case, on_its_scale, regression_of, whose
+from autograder.bank.wording import a_case, regression_of, the_coefficient
 from autograder.questions.mistakes import common
 
 
@@ -19,13 +19,7 @@ def own_coefficient(scene: Scene) -> ValueTask | None:
     x = scene.pick(plain_slopes(model) + plain_factors(model))
     level = scene.pick(x.levels[:0:-1]) if x.levels else None
     name = literal(x.coefficient(level))
-    if level is None:
-        what = f"the coefficient of {on_its_scale(x)}"
-    else:
-        what = (
-            f"the coefficient that compares {model.nouns} {whose(x, level)} with those "
-            f"{whose(x, x.levels[0])}"
-        )
+    what = the_coefficient(model, x, level)
     return ValueTask(
         name="my_coefficient",
         title="Your coefficient",

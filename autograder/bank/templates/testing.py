@@ -8,7 +8,7 @@ from autograder.bank.study import ModelFamily
 from autograder.bank.tasks import Misstep, Printout, ValueTask, misstep
 from autograder.bank.templates.effects import plain_factors, plain_slopes
 from autograder.bank.templates.lessons import always, taught
-from autograder.bank.wording import figure, in_series, on_its_scale, whose
+from autograder.bank.wording import figure, in_series, on_its_scale, the_coefficient
 from autograder.questions.mistakes import common
 
 
@@ -22,13 +22,7 @@ def interval(scene: Scene) -> ValueTask | None:
     b, error = estimate(x.coefficient(level)), f"fit.bse[{name}]"
     percent = scene.pick([90, 99, 80])
     alpha = (100 - percent) / 100
-    if level is None:
-        what = f"the coefficient of {on_its_scale(x)}"
-    else:
-        what = (
-            f"the coefficient that compares {study.nouns} {whose(x, level)} with those "
-            f"{whose(x, x.levels[0])}"
-        )
+    what = the_coefficient(study, x, level)
     spread = stats.t(study.fit.df_resid) if study.is_linear else stats.norm
     low, high = scene.value(right := f"fit.conf_int({alpha}).loc[{name}]")
     return ValueTask(
