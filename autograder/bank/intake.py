@@ -12,7 +12,7 @@ from autograder.bank.cell_values import is_missing, values_of
 from autograder.bank.refusals import check_study
 from autograder.bank.spreadsheet import Content, Grid, plain_words
 from autograder.bank.study import ModelFamily, Outcome01, Study, Variable
-from autograder.bank.typed_formula import Piece, TypedFormula, column_called, parse_formula
+from autograder.bank.typed_formula import ColumnUse, TypedFormula, column_called, parse_formula
 from autograder.bank.wording import is_english, level_text, plural, prose_safe
 from autograder.questions.sentences.drafting import described, vocabulary_for
 from course.errors import CourseError
@@ -148,7 +148,7 @@ def _check_terms(typed: TypedFormula, family: ModelFamily, headings: Sequence[st
         shapes = {other.shape for other in pieces if other.column == piece.column}
         if piece.column == typed.response.column:
             raise CourseError(f"{name} is on both sides of the ~.")
-        if piece.shape == "square" and (Piece(piece.column, "plain"),) not in typed.terms:
+        if piece.shape == "square" and (ColumnUse(piece.column, "plain"),) not in typed.terms:
             raise CourseError(f"The formula has the square of {name}. Add {name} itself.")
         if len(shapes) > 1 and shapes != {"plain", "square"}:
             raise CourseError(f"The formula uses {name} in two forms. Keep one.")

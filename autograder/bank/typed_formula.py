@@ -34,7 +34,7 @@ _ALLOWED = (
 
 
 @dataclass(frozen=True)
-class Piece:
+class ColumnUse:
     """One column, as a formula uses it."""
 
     column: int  # its place among the headings
@@ -43,12 +43,12 @@ class Piece:
 
 @dataclass(frozen=True)
 class TypedFormula:
-    response: Piece
-    terms: tuple[tuple[Piece, ...], ...]  # a term of several pieces is their interaction
+    response: ColumnUse
+    terms: tuple[tuple[ColumnUse, ...], ...]  # a term of several pieces is their interaction
     event: str = ""  # the outcome that `sex == "female" ~ ...` names
 
     @property
-    def pieces(self) -> list[Piece]:
+    def pieces(self) -> list[ColumnUse]:
         return list(dict.fromkeys([self.response, *(p for term in self.terms for p in term)]))
 
 
@@ -118,9 +118,9 @@ def _numbered(side: str, headings: Sequence[str]) -> str:
     return re.sub(f"{_QUOTED}|{name}", number, " ".join(side.split()), flags=re.IGNORECASE)
 
 
-def _piece(code: str, headings: Sequence[str]) -> Piece:
+def _piece(code: str, headings: Sequence[str]) -> ColumnUse:
     for shape, pattern in _SHAPES.items():
         if found := re.fullmatch(pattern, code.replace(" ", "")):
-            return Piece(int(found[1]), shape)
+            return ColumnUse(int(found[1]), shape)
     typed = re.sub(_COLUMN, lambda found: headings[int(found[1])], code)
     raise CourseError(f"The formula cannot use {typed}. {_ALLOWED}")
