@@ -13,11 +13,11 @@ from pathlib import Path
 from autograder.bank import plan
 from autograder.bank.dialect import Speaker
 from autograder.bank.intake import Labels, csv_of, study_of_table, vocabulary_of
+from autograder.bank.source_layout import Layout, source_notebook
 from autograder.bank.study import Study
 from autograder.bank.subsets import exam_version
 from autograder.bank.tasks import Posed
 from autograder.bank.templates import TEMPLATES
-from autograder.bank.whole_notebook import Layout, source_notebook
 from autograder.bank.wording import capital
 from autograder.notebook.cell import cells_of
 from autograder.notebook.data_use import files_used

@@ -7,14 +7,14 @@ from autograder.bank.dialect import estimate, literal
 from autograder.bank.scene import Scene, Template
 from autograder.bank.study import Level, ModelFamily, Study, Variable
 from autograder.bank.tasks import Misstep, Printout, ValueTask, misstep
-from autograder.bank.templates.effects import (
+from autograder.bank.templates.lessons import always, taught
+from autograder.bank.templates.readable_terms import (
     crossed,
     plain_factors,
     plain_pairs,
     plain_slopes,
     signed,
 )
-from autograder.bank.templates.lessons import always, taught
 from autograder.bank.wording import (
     alike,
     exactly,

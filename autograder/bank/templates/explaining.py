@@ -6,8 +6,8 @@ from autograder.bank.dialect import estimate, literal
 from autograder.bank.scene import Scene, Template
 from autograder.bank.study import ModelFamily, Variable
 from autograder.bank.tasks import OpenTask
-from autograder.bank.templates.effects import plain_factors, plain_pairs, plain_slopes
 from autograder.bank.templates.lessons import always
+from autograder.bank.templates.readable_terms import plain_factors, plain_pairs, plain_slopes
 from autograder.bank.wording import (
     exactly,
     factor_figure,

@@ -11,9 +11,14 @@ from autograder.bank.dialect import estimate, following, literal, new_row
 from autograder.bank.scene import Scene, Template
 from autograder.bank.study import Level, ModelFamily, Study, Variable
 from autograder.bank.tasks import Gap, Printout, SentenceTask
-from autograder.bank.templates.effects import crossed, plain_factors, plain_pairs, plain_slopes
 from autograder.bank.templates.lessons import always, taught
 from autograder.bank.templates.predicting import equation_at
+from autograder.bank.templates.readable_terms import (
+    crossed,
+    plain_factors,
+    plain_pairs,
+    plain_slopes,
+)
 from autograder.bank.wording import (
     a_case,
     capital,

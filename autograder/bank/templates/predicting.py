@@ -9,8 +9,8 @@ from autograder.bank.dialect import estimate, literal, new_row
 from autograder.bank.scene import Scene, Template
 from autograder.bank.study import Level, ModelFamily, Study, Variable
 from autograder.bank.tasks import Misstep, Printout, ValueTask, misstep
-from autograder.bank.templates.effects import signed
 from autograder.bank.templates.lessons import always, taught
+from autograder.bank.templates.readable_terms import signed
 from autograder.bank.wording import (
     a_case,
     exactly,

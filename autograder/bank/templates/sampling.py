@@ -5,9 +5,9 @@ from autograder.bank.scene import Scene, Template
 from autograder.bank.study import Study
 from autograder.bank.subsets import own_model
 from autograder.bank.tasks import Misstep, ValueTask
-from autograder.bank.templates.effects import plain_factors, plain_slopes
 from autograder.bank.templates.lessons import taught
 from autograder.bank.templates.predicting import scale_missteps, what_is_predicted
+from autograder.bank.templates.readable_terms import plain_factors, plain_slopes
 from autograder.bank.wording import a_case, regression_of, the_coefficient
 from autograder.questions.mistakes import common
 

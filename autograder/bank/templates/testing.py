@@ -6,8 +6,8 @@ from autograder.bank.dialect import estimate, literal
 from autograder.bank.scene import Scene, Template
 from autograder.bank.study import ModelFamily
 from autograder.bank.tasks import Misstep, Printout, ValueTask, misstep
-from autograder.bank.templates.effects import plain_factors, plain_slopes
 from autograder.bank.templates.lessons import always, taught
+from autograder.bank.templates.readable_terms import plain_factors, plain_slopes
 from autograder.bank.wording import figure, in_series, on_its_scale, the_coefficient
 from autograder.questions.mistakes import common
 
