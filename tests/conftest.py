@@ -9,7 +9,12 @@ from hypothesis import settings
 
 from course import data_files
 
-pytest_plugins = ["tests.batch.fixtures", "tests.lms.fixtures", "tests.sandbox.fixtures"]
+pytest_plugins = [
+    "tests.batch.fixtures",
+    "tests.lms.fixtures",
+    "tests.marking.fixtures",
+    "tests.sandbox.fixtures",
+]
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 DATA = Path(os.environ.get("REGCOURSE_DATA") or data_files.STAND_IN).absolute()
 os.environ["REGCOURSE_DATA"] = str(DATA)

@@ -1,6 +1,7 @@
 """A student's feedback page, stamped with what it shows so that a stale one is cheap to spot."""
 
 from autograder.notebook.cell import Notebook
+from autograder.pages.rubric_lines import rubric_lines
 from autograder.store.files import ending
 from autograder.store.gradebook.records import Standing
 from autograder.store.inputs import Inputs, digest
@@ -27,5 +28,6 @@ def is_current(inputs: Inputs, standing: Standing) -> bool:
 
 def _stamp(standing: Standing) -> bytes:
     marks = [(mark.score, mark.hand_score, mark.comment, mark.flagged) for mark in standing.marks]
-    shown = digest(standing.token, standing.name, standing.surely_late, marks)
+    by_rubric = [rubric_lines(mark) for mark in standing.marks if mark.ticks]
+    shown = digest(standing.token, standing.name, standing.surely_late, marks, *by_rubric)
     return f"\n<!-- {shown[:32]} -->\n".encode()

@@ -37,7 +37,7 @@ def review(
     unconfined: Unconfined = False,
 ) -> None:
     """Decide what was held, and score the open questions."""
-    from autograder.marking import earlier_scores, reviewing
+    from autograder.console import earlier_scores, reviewing
 
     folder = CourseFolder.here()
     unit = folder.unit(unit)

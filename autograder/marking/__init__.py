@@ -1,1 +1,1 @@
-"""Walk through what waits for a person: unread words, then answers to score, then whole files."""
+"""What waits for a person, and the commands that settle it, for the page and the terminal alike."""

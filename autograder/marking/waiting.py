@@ -2,10 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from autograder.marking.held_files import HeldFile
-from autograder.marking.scores import alike
-from autograder.marking.task import Task
-from autograder.marking.words import Words
+from autograder.marking.tasks import HeldFile, Task, Words, alike
 from autograder.notebook.outline import Entry
 from autograder.questions.sentences.holds import Hold, grouped, holds_in
 from autograder.store.gradebook import Mark, Standing
@@ -22,8 +19,7 @@ def waiting(
     marks = [(each, mark) for each in graded.values() for mark in each.marks if mark.awaiting]
     to_read, to_score = [], []
     for student, mark in marks:
-        holds = _holds(mark)
-        if mark.result and holds and not any(hold in by_hand for hold in holds):
+        if mark.result and words_in(mark, by_hand):
             to_read.append((student.student, mark.result))
         else:
             to_score.append((student, mark))
@@ -47,6 +43,8 @@ def every_answer(everyone: Sequence[Standing], entry: Entry) -> list[Task]:
     return [*alike((each, mark) for each in everyone for mark in each.marks if mark.entry == entry)]
 
 
-def _holds(mark: Mark) -> list[Hold]:
+def words_in(mark: Mark, by_hand: Collection[object]) -> list[Hold]:
+    """Return the words that an answer waits on, or none if it needs a score."""
     # A decision about words would not lift a score that was given by hand to an earlier answer.
-    return holds_in(mark.result) if mark.result and not mark.flagged else []
+    holds = holds_in(mark.result) if mark.result and not mark.flagged else []
+    return [] if any(hold in by_hand for hold in holds) else holds

@@ -65,5 +65,12 @@ def as_typed(cell: Cell) -> str:
     return cell.source.removesuffix(_links(cell))
 
 
+def unfenced(cell: Cell) -> str:
+    """Return an inert cell's text without its fence too, for a page that makes it safe itself."""
+    text = as_typed(cell)
+    fenced = None if cell.is_code else re.fullmatch(r"(`{3,})\n(.*)\n\1", text, re.DOTALL)
+    return fenced[2] if fenced else text
+
+
 def _links(cell: Cell) -> str:
     return "".join(f"\n\n![A pasted picture](attachment:{name})" for name in sorted(cell.pictures))

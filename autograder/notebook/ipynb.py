@@ -2,6 +2,7 @@
 
 import json
 import re
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -35,12 +36,38 @@ class CannotGradeError(CourseError):
 
 
 def read_submitted(path: Path) -> list[Cell]:
+    return submitted_cells(_content(path), path.name)
+
+
+def read_as_saved(path: Path) -> list[Cell]:
+    """Read a student's file with the outputs that it was saved with, for a person to look at."""
+    content = _content(path)
+    cells, stored = submitted_cells(content, path.name), json.loads(content)["cells"]
+    return [replace(cell, outputs=_outputs(each)) for cell, each in zip(cells, stored, strict=True)]
+
+
+def _outputs(cell: dict[str, Any]) -> list[dict[str, Any]]:
+    """Return them with text wherever the format has text, whatever the file has there."""
+
+    def texts(forms: object) -> dict[str, Any]:
+        pairs = forms.items() if isinstance(forms, dict) else ()
+        return {k: "".join(map(str, v)) if isinstance(v, list) else str(v) for k, v in pairs}
+
+    outputs = cell["outputs"] if isinstance(cell.get("outputs"), list) else ()
+    return [
+        texts(each | {"data": ""}) | {"data": texts(each.get("data"))}
+        for each in outputs
+        if isinstance(each, dict)
+    ]
+
+
+def _content(path: Path) -> bytes:
     if path.is_symlink() or not path.is_file():
         raise CannotGradeError(f"{path.name} is a link or a folder, not a file.")
     if path.stat().st_size >= MAX_BYTES:
         raise CannotGradeError(f"{path.name} is too large: the limit is {MAX_BYTES // 10**6} MB.")
     try:
-        return submitted_cells(path.read_bytes(), path.name)
+        return path.read_bytes()
     except OSError as error:
         raise CannotGradeError(f"{path.name} cannot be opened: {error.strerror}.") from error
 

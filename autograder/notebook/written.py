@@ -118,10 +118,12 @@ def _added_by_question(draft: Restored) -> dict[str, list[Cell]]:
 
 def _open_answer(draft: Restored, answer: Cell, added: Sequence[Cell]) -> list[Cell]:
     beside = [cell for cell in added if _is_prose(cell, draft)]
+    # Code under an answer is part of it: a plot that the words speak of, or a project's analysis.
+    working = [cell for cell in added if _is_prose(cell, draft) or _is_working(cell, draft)]
     if answer.text and not answer.untouched:
-        return [answer, *beside]
+        return [answer, *working]
     if answer.origin in draft.later:
-        return beside
+        return working
     # A needless look costs a person seconds. An answer that is overlooked costs its points.
     place = draft.cells.index(answer)
     elsewhere = beside or [
@@ -133,7 +135,16 @@ def _open_answer(draft: Restored, answer: Cell, added: Sequence[Cell]) -> list[C
     elsewhere = elsewhere or [cell for cell in above if cell.is_code and _has_a_sentence(cell)]
     if elsewhere:
         draft.note("Text in another cell was taken for the answer", answer)
-    return elsewhere
+    chosen = {*elsewhere, *working}
+    return [cell for cell in draft.cells if cell in chosen]
+
+
+def _is_working(cell: Cell, draft: Restored) -> bool:
+    """Say whether this is code of the student's own that does something, and answers no test."""
+    if not cell.is_code or cell.fills or any(part.text == cell.text for part in draft.unit.cells):
+        return False
+    answers_another = any(cell.binds(e.name) for e in draft.unit.entries if not e.is_open)
+    return not answers_another and any(map(_does_work, statements(cell.source)))
 
 
 def _may_answer(cell: Cell, name: str, is_below: bool, draft: Restored) -> bool:

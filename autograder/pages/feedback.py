@@ -9,6 +9,7 @@ from autograder.notebook.cell import Cell, Notebook, cells_of
 from autograder.notebook.outline import Entry
 from autograder.notebook.unit import Unit
 from autograder.pages.render import render
+from autograder.pages.rubric_lines import RubricLine, rubric_lines
 from autograder.pages.work import Piece, clipped, work_in
 from autograder.questions.reasons import to_student
 from autograder.questions.result import CARRIED, Note, Result, Status
@@ -54,6 +55,10 @@ class Card:
     def comment(self) -> str:
         """A hand score that no longer counts was for an earlier answer, and so was its comment."""
         return "" if self.by_hand and self.score is None else self.mark.comment
+
+    @property
+    def rubric(self) -> list[RubricLine]:
+        return rubric_lines(self.mark)
 
     @property
     def prompt(self) -> str:

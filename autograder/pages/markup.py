@@ -112,6 +112,12 @@ def comment_html(text: str) -> Markup:
     return _rendered(_COMMENTS, text)
 
 
+@lru_cache(maxsize=256)
+def phrase_html(text: str) -> Markup:
+    """Render one line of Markdown, such as a rubric's item, with no paragraph around it."""
+    return Markup(_CLEANER.clean(encodable(_TYPED.renderInline(text))))
+
+
 def note_html(text: str) -> Markup:
     """Render plain text in which `backticks` mark code."""
     return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))

@@ -1,6 +1,7 @@
 """Fill in a template."""
 
 import re
+from collections.abc import Callable
 from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -30,6 +31,21 @@ def counted(count: float, noun: str) -> str:
     return f"{number(count)} {noun}{'' if count == 1 else 's'}"
 
 
+FILTERS: dict[str, Callable[..., object]] = {
+    "capital": capital,
+    "code": markup.code_html,
+    "comment": markup.comment_html,
+    "counted": counted,
+    "mistake": mistake,
+    "note": markup.note_html,
+    "number": number,
+    "percent": percent,
+    "phrase": markup.phrase_html,
+    "prompt": markup.prompt_html,
+    "typed": markup.typed_html,
+}
+
+
 @cache
 def _templates() -> Environment:
     templates = Environment(
@@ -40,18 +56,7 @@ def _templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters.update(
-        capital=capital,
-        code=markup.code_html,
-        comment=markup.comment_html,
-        counted=counted,
-        mistake=mistake,
-        note=markup.note_html,
-        number=number,
-        percent=percent,
-        prompt=markup.prompt_html,
-        typed=markup.typed_html,
-    )
+    templates.filters.update(FILTERS)
     return templates
 
 

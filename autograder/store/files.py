@@ -7,7 +7,7 @@ import stat
 import time
 import zipfile
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -17,6 +17,7 @@ from autograder.store.folder import CourseFolder
 from course.errors import CourseError
 
 WORK_FOLDER = ".regcourse"
+_BUSY = "Another command is working in this course. Try again when it has finished."
 
 
 class BusyError(CourseError):
@@ -26,15 +27,29 @@ class BusyError(CourseError):
 @contextmanager
 def course_lock(folder: CourseFolder) -> Iterator[None]:
     """Refuse to go on while another process changes the course. One thread may nest these."""
-    path = folder.root.resolve() / WORK_FOLDER / "lock"
-    lock = FileLock(path, timeout=0, is_singleton=True)
+    with ExitStack() as held:
+        with short_turn(folder):
+            held.enter_context(locked(folder, "lock", _BUSY))
+        yield
+
+
+def short_turn(folder: CourseFolder) -> AbstractContextManager[None]:
+    """Do a moment's work that others wait for. Nobody takes the course's lock meanwhile.
+
+    So the marking page takes that lock inside a turn, and never makes a command fail.
+    """
+    return locked(folder, "turn", _BUSY, wait=60)
+
+
+@contextmanager
+def locked(folder: CourseFolder, name: str, refusal: str, wait: float = 0) -> Iterator[None]:
+    path = folder.root.resolve() / WORK_FOLDER / name
+    lock = FileLock(path, timeout=wait, is_singleton=True)
     try:
         with saving(path):
             lock.acquire()
     except Timeout:
-        raise BusyError(
-            "Another command is working in this course. Try again when it has finished."
-        ) from None
+        raise BusyError(refusal) from None
     try:
         yield
     finally:

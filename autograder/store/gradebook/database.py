@@ -27,6 +27,16 @@ OUR_TABLES = (
     "CREATE TABLE IF NOT EXISTS regcourse_zone (zone TEXT NOT NULL)",
     """CREATE TABLE IF NOT EXISTS regcourse_confirmed_due (
         unit TEXT PRIMARY KEY, duedate TEXT NOT NULL)""",
+    # `source` is the item as the source notebook last had it, and empty if it was never there.
+    """CREATE TABLE IF NOT EXISTS regcourse_item (
+        id INTEGER PRIMARY KEY, unit TEXT NOT NULL, question TEXT NOT NULL, since INTEGER NOT NULL,
+        points REAL, text TEXT, for_students TEXT, source TEXT,
+        removed INTEGER NOT NULL DEFAULT 0, left_source INTEGER NOT NULL DEFAULT 0)""",
+    """CREATE TABLE IF NOT EXISTS regcourse_ticks (
+        number INTEGER PRIMARY KEY, items TEXT NOT NULL, adjustment REAL NOT NULL)""",
+    """CREATE TABLE IF NOT EXISTS regcourse_link (
+        name TEXT NOT NULL, is_instructor INTEGER NOT NULL, digest TEXT,
+        PRIMARY KEY (name, is_instructor))""",
 )
 _WAIT_SECONDS = 30
 

@@ -13,6 +13,7 @@ _NEWS = {
     Event.ANSWER: "the student handed in another answer",
     Event.POINTS: "the question's points changed",
     Event.TEST_SCORE: "the test's score changed",
+    Event.RUBRIC: "the rubric changed in the source notebook",
 }
 
 
@@ -30,6 +31,7 @@ class Seen:
 
     marker: Marker
     as_of: int
+    rubric: str | None = None  # the version that they were shown, on a page that shows it
 
 
 @dataclass(frozen=True)
@@ -49,7 +51,7 @@ class HistoryLine:
 
     @property
     def is_by_hand(self) -> bool:
-        return self.event not in _NEWS
+        return self.event not in (*_NEWS, Event.RESCORED)
 
     @property
     def given(self) -> str:
@@ -63,6 +65,8 @@ class HistoryLine:
             return f"found when the history began: {self.given}"
         if self.event is Event.REFUSED:
             return f"refused as out of date: {self.marker} would have made it {self.given}"
+        if self.event is Event.RESCORED:
+            return f"{self.marker} changed the rubric, which made it {self.given}"
         return _NEWS.get(self.event) or f"{self.marker or 'a script'} gave {self.given}"
 
 
@@ -88,10 +92,12 @@ def unseen_step(
     db: sqlite3.Connection, unit: str, student: str, question: str, seen: Seen
 ) -> HistoryLine | None:
     """Return the last change to an answer or its score that this marker has not been shown."""
+    # A page that shows the rubric is told of a change in it, and works out the score afresh.
+    harmless = Event.FOUND, Event.REFUSED, "" if seen.rubric is None else Event.RESCORED
     row = db.execute(
         """SELECT * FROM regcourse_history WHERE unit = ? AND student = ? AND question = ?
-           AND number > ? AND visit != ? AND event NOT IN (?, ?) ORDER BY number DESC""",
-        (unit, student, question, seen.as_of, seen.marker.visit, Event.FOUND, Event.REFUSED),
+           AND number > ? AND visit != ? AND event NOT IN (?, ?, ?) ORDER BY number DESC""",
+        (unit, student, question, seen.as_of, seen.marker.visit, *harmless),
     ).fetchone()
     return _step(row) if row else None
 

@@ -19,6 +19,8 @@ class Event(StrEnum):
     ANSWER = "answer changed"
     POINTS = "points changed"
     TEST_SCORE = "test's score changed"
+    RESCORED = "rescored"  # by a change to an item's points on the marking page
+    RUBRIC = "rubric changed"  # in the source
 
 
 def snapshot(event: str, submission: str = "1", question: str = "1") -> str:

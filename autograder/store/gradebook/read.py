@@ -3,7 +3,7 @@
 import sqlite3
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from autograder.notebook.cell import TEST_SUFFIX
@@ -12,6 +12,7 @@ from autograder.store.folder import CourseFolder
 from autograder.store.gradebook.database import notebook_id, submitted_notebook_id, transaction
 from autograder.store.gradebook.history import latest
 from autograder.store.gradebook.records import Mark, Record, Standing
+from autograder.store.gradebook.ticks import Signature, StoredItem, read_items, read_signatures
 from autograder.store.inputs import Inputs
 from autograder.store.submitted import awaited_note, note, submitters
 
@@ -45,6 +46,13 @@ _EPOCH = datetime(1970, 1, 1)  # SQLAlchemy stores an interval as a time after t
 _GONE = "It was graded, but its folder is no longer in submitted/."
 
 
+@dataclass(frozen=True)
+class _Shared:
+    as_of: int
+    items: Mapping[str, tuple[StoredItem, ...]]
+    signatures: Mapping[tuple[str, str], Signature]
+
+
 def standings(folder: CourseFolder, unit: str) -> list[Standing]:
     """Return everyone who is in the gradebook or has handed something in, in order of id."""
     inputs = Inputs.of(folder, unit)
@@ -66,6 +74,23 @@ def read_record(db: sqlite3.Connection, unit: str, student: str) -> Record | Non
     return Record.from_json(row["record"]) if row else None
 
 
+def changed_since(
+    db: sqlite3.Connection, unit: str, step: int, record: int
+) -> tuple[set[str], int]:
+    """Return who was marked after this step or graded after this record, and the last record."""
+    rows = db.execute(
+        """SELECT student FROM regcourse_history NOT INDEXED WHERE number > :step AND unit = :unit
+           UNION SELECT s.student_id FROM regcourse_record r
+           CROSS JOIN submitted_notebook sn ON sn.id = r.submitted_notebook_id
+           CROSS JOIN submitted_assignment s ON s.id = sn.assignment_id
+           WHERE r.rowid > :record AND sn.notebook_id = :notebook""",
+        {"unit": unit, "step": step, "record": record, "notebook": notebook_id(db, unit)},
+    )
+    # A record that is replaced gets a new rowid, above all others.
+    last = db.execute("SELECT ifnull(max(rowid), 0) FROM regcourse_record").fetchone()[0]
+    return {row[0] for row in rows}, int(last)
+
+
 def read_standings(
     db: sqlite3.Connection, inputs: Inputs, only: str | None = None
 ) -> list[Standing]:
@@ -81,9 +106,11 @@ def read_standings(
     for row in select(_COMMENTS, "s.student_id"):
         comments[row["student_id"]][row["name"]] = row["manual_comment"]
     students = {*people, *submitters(inputs.folder, inputs.unit)} if only is None else {only}
-    as_of = latest(db)
+    shared = _Shared(
+        latest(db), read_items(db, inputs.unit), read_signatures(db, inputs.unit, only)
+    )
     return [
-        _standing(inputs, who, people.get(who), grades[who], comments[who], as_of)
+        _standing(inputs, who, people.get(who), grades[who], comments[who], shared)
         for who in sorted(students)
     ]
 
@@ -94,7 +121,7 @@ def _standing(
     row: sqlite3.Row | None,
     grades: Mapping[str, sqlite3.Row],
     comments: Mapping[str, str],
-    as_of: int,
+    shared: _Shared,
 ) -> Standing:
     found = Standing(inputs.unit, student, "", sum(entry.points for entry in inputs.entries))
     record = None
@@ -112,7 +139,11 @@ def _standing(
     if (why := inputs.why_stale(student, record)) or record is None:
         return replace(found, problem=f"{why} Run `regcourse grade {inputs.unit}`.", stale=True)
     marks = tuple(
-        _mark(entry, record, grades, comments.get(entry.name, ""), as_of)
+        _with_ticks(
+            _mark(entry, record, grades, comments.get(entry.name, ""), shared.as_of),
+            shared.items[entry.name],
+            shared.signatures.get((student, entry.name)),
+        )
         for entry in inputs.entries
     )
     # A file that could not be graded stops being a problem once a person has scored all of it.
@@ -133,6 +164,13 @@ def _mark(
     # This is nbgrader's own way to ask for a second look, and saving in formgrader clears it.
     flagged = bool(grade["needs_manual_grade"]) and (auto, by_hand) != (None, None)
     return Mark(entry, result, answer, auto, by_hand, extra, comment, flagged, as_of)
+
+
+def _with_ticks(mark: Mark, rubric: tuple[StoredItem, ...], signed: Signature | None) -> Mark:
+    if not (rubric or signed):
+        return mark
+    ticks = signed.ticks if signed and mark.hand_score is not None else None
+    return replace(mark, rubric=rubric, ticks=ticks, signed=signed)
 
 
 def _time(stored: str | None) -> datetime | None:

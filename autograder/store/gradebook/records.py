@@ -8,11 +8,12 @@ from enum import StrEnum
 
 from autograder.notebook.outline import Entry
 from autograder.questions.result import Result
+from autograder.store.gradebook.ticks import Signature, StoredItem, Ticks
 from course.errors import CourseError
 
 RECORD_VERSION = 1
 TO_MARK = "This answer waits for a person to mark it."
-FLAGGED = "The answer or its points changed after it was marked by hand."
+FLAGGED = "The answer, its points or its rubric changed after it was marked by hand."
 
 
 class State(StrEnum):
@@ -34,6 +35,9 @@ class Mark:
     comment: str = ""  # given by hand
     flagged: bool = False  # the answer or its points changed under a hand-given score or comment
     as_of: int = field(default=0, compare=False)  # the history's last number when this was read
+    rubric: tuple[StoredItem, ...] = ()  # the question's items
+    ticks: Ticks | None = None  # what the hand score is made of, if it was given by rubric
+    signed: Signature | None = field(default=None, compare=False)
 
     @property
     def score(self) -> float | None:

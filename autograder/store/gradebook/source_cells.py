@@ -10,9 +10,11 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from autograder.notebook.cell import TEST_SUFFIX, Cell, cells_of
+from autograder.notebook.outline import outline
 from autograder.store.gradebook.database import new_id, notebook_id
 from autograder.store.gradebook.history import note_step
 from autograder.store.gradebook.history_table import Event, note_found
+from autograder.store.gradebook.rubric_edits import follow_source
 
 # A kind of cell: its own table, and the table of students' rows with the columns given by hand.
 _KINDS = {
@@ -43,6 +45,7 @@ def save_cells(db: sqlite3.Connection, unit: str, notebook: Mapping[str, Any]) -
             if name not in known:
                 _add(db, kind, name, row, parent)
     note_found(db)
+    follow_source(db, unit, outline(notebook))
     _note_added(db, parent, cells)
     db.execute("DELETE FROM source_cell WHERE notebook_id = ?", (parent,))
     for name, cell in cells.items():

@@ -1,4 +1,4 @@
-"""One small class is graded once, and each test reviews a copy of it."""
+"""One small class is graded once, and each test marks a copy of it."""
 
 import shutil
 
@@ -11,7 +11,7 @@ from tests.marking.small_class import ANSWERS, UNCONFINED, UNIT
 
 
 @pytest.fixture(scope="session")
-def _graded(tmp_path_factory):
+def _small_class(tmp_path_factory):
     folder = support.new_course(tmp_path_factory.mktemp("review"), UNIT)
     for student, answers in ANSWERS.items():
         support.submit(folder, student, UNIT, support.solved(UNIT, **answers))
@@ -21,7 +21,7 @@ def _graded(tmp_path_factory):
 
 
 @pytest.fixture
-def folder(_graded, tmp_path, monkeypatch):
-    shutil.copytree(_graded.root, tmp_path / "course")
+def small_class(_small_class, tmp_path, monkeypatch):
+    shutil.copytree(_small_class.root, tmp_path / "course")
     monkeypatch.chdir(tmp_path / "course")
     return CourseFolder(tmp_path / "course")

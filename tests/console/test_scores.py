@@ -2,9 +2,10 @@ from dataclasses import replace
 
 import pytest
 
-from autograder.marking.scores import alike, read_score
-from autograder.marking.screen import Screen
-from autograder.marking.task import ReplyError
+from autograder.console.desk import ReplyError
+from autograder.console.scores import read_score
+from autograder.console.screen import Screen
+from autograder.marking.tasks import alike
 from autograder.store.gradebook import State, give, standing, standings
 from tests import support
 from tests.marking.small_class import ANSWERS, TO_FILE, TO_OPEN, UNIT, mark, on_page, review

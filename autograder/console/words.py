@@ -1,39 +1,20 @@
-"""Words in a sentence that the reader could not place. One decision settles all who used them."""
+"""Ask about words in a sentence that the reader could not place."""
 
-from collections.abc import Hashable
-from dataclasses import dataclass
-
-from autograder.marking.screen import named
-from autograder.marking.task import Desk, Done, ReplyError, solution_of
-from autograder.notebook.outline import Entry
+from autograder.console.desk import Desk, Done, ReplyError
+from autograder.console.screen import named
+from autograder.marking.settle import decide_words
+from autograder.marking.tasks import Words, model_sentence
 from autograder.notebook.unit import DECISIONS_FILE
 from autograder.pages.render import counted
 from autograder.questions.result import Result
 from autograder.questions.sentences.decisions import (
     WHOLE_SENTENCE,
-    Decision,
-    add_decision,
-    list_decisions,
-    undo_decision,
 )
-from autograder.questions.sentences.holds import Hold
-from autograder.store.files import course_lock
-from autograder.store.gradebook import Standing
 
 MOST_SENTENCES = 3
 
 
-@dataclass(frozen=True)
-class Words:
-    hold: Hold
-    entry: Entry
-    students: tuple[Standing, ...]
-    results: tuple[Result, ...]
-
-    @property
-    def key(self) -> Hashable:
-        return self.hold
-
+class AskWords(Words):
     @property
     def topic(self) -> str:
         return "Words that were not understood"
@@ -56,11 +37,8 @@ class Words:
         sentences = {result.answer: self._blank_in(result) for result in self.results}
         for sentence, blank in list(sentences.items())[:MOST_SENTENCES]:
             screen.quote(sentence, stress=blank)
-        model = solution_of(desk, self.entry)
         screen.say("The course's own answer:", "dim")
-        screen.quote(
-            " ".join(model.partition('"""')[2].partition('"""')[0].split()) or model, style="dim"
-        )
+        screen.quote(model_sentence(desk.source, self.entry), style="dim")
         screen.say()
         screen.keys(
             *((reading[0], label[0].lower() + label[1:]) for label, reading in hold.choices()),
@@ -81,26 +59,5 @@ class Words:
         if reply.lower() not in quick and not reply.startswith("="):
             letters = ", ".join(key for key in quick if len(key) == 1)
             raise ReplyError(f"Type {letters} or h, or = and the words to read in their place.")
-        decision = self.hold.decide(quick.get(reply.lower(), reply[1:]))
-        root = desk.folder.root
-        with course_lock(desk.folder):
-            before = list_decisions(root)
-            add_decision(root, decision)
-            replaced = set(before) - set(list_decisions(root))
-
-        def undo() -> None:
-            with course_lock(desk.folder):
-                # Two groups can share a decision, and the earlier one still needs it.
-                if decision not in before:
-                    undo_decision(root, decision)
-                for earlier in replaced:
-                    add_decision(root, earlier)
-
-        return Done(f"Saved: {in_words(decision)}.", undo)
-
-
-def in_words(decision: Decision) -> str:
-    plain = decision.reading in ("right", "wrong", "filler")
-    reading = decision.reading if plain else f"read as “{decision.reading}”"
-    place = f"blank {decision.blank} of " if decision.blank != WHOLE_SENTENCE else ""
-    return f"in {place}{decision.question}, “{decision.words}” is {reading}"
+        settled = decide_words(desk.folder, self.hold, quick.get(reply.lower(), reply[1:]))
+        return Done(settled.said, settled.undo)

@@ -5,13 +5,12 @@ from itertools import groupby
 from operator import attrgetter
 
 from autograder.batch.refresh import refresh_feedback
-from autograder.marking.task import Desk, question_named
+from autograder.console.desk import Desk, question_named
+from autograder.marking.settle import put_back
 from autograder.store.files import BusyError
 from autograder.store.gradebook import Seen
-from autograder.store.gradebook.by_hand import bring_back
 from autograder.store.gradebook.database import transaction
 from autograder.store.gradebook.history import latest, read_history
-from autograder.store.gradebook.history_table import Event
 from course.errors import CourseError
 
 _ANSWER = attrgetter("student", "question")
@@ -47,12 +46,7 @@ def restore(desk: Desk, number: int) -> None:
     step = next((each for each in steps if each.number == number and each.is_by_hand), None)
     if step is None:
         raise CourseError(f"No line of `regcourse review {desk.unit} --history` is {number}.")
-    own = [each for each in steps if _ANSWER(each) == _ANSWER(step)]
-    # A refused score was typed on a page from before the change that refused it.
-    since = 0 if step.event is Event.REFUSED else number
-    outdated = any(e.number > since and e.event in (Event.ANSWER, Event.POINTS) for e in own)
-    entry = question_named(desk, step.question)
-    bring_back(desk.folder, desk.unit, step, entry, seen, flagged=outdated)
+    outdated = put_back(desk.folder, desk.unit, question_named(desk, step.question), step, seen)
     desk.screen.say(f"Put back for {step.student}, {step.question}: {step.given}", "green")
     if outdated:
         desk.screen.say(

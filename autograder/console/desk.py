@@ -1,18 +1,14 @@
-"""One thing to decide, and what deciding it leaves behind."""
+"""What a review works with, and what it needs of each thing that it asks about."""
 
-import re
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
-from autograder.marking.screen import Screen
-from autograder.notebook.cell import cell_id
+from autograder.console.screen import Screen
 from autograder.notebook.outline import Entry, outline
 from autograder.store.folder import CourseFolder
 from autograder.store.gradebook import Marker
 from course.errors import CourseError
-
-_SOLUTION_MARK = re.compile(r"\A.*?^### BEGIN SOLUTION\n|^ *### \w+ SOLUTION\n?", re.S | re.M)
 
 
 class ReplyError(CourseError):
@@ -38,11 +34,11 @@ class Done:
     """What came of a reply."""
 
     said: str
-    undo: Callable[[], None] | None = None  # None when nothing was saved
-    then: Sequence["Task"] = ()  # tasks that take this one's place
+    undo: Callable[[], object] | None = None  # None when nothing was saved
+    then: Sequence["Asking"] = ()  # tasks that take this one's place
 
 
-class Task(Protocol):
+class Asking(Protocol):
     @property
     def key(self) -> Hashable:
         """What makes it the same task after the class has been graded again."""
@@ -66,8 +62,3 @@ def question_named(desk: Desk, typed: str) -> Entry:
     if entry := (by_number | by_name).get(typed):
         return entry
     raise CourseError(f"There is no question {typed!r}. The questions: {', '.join(by_name)}.")
-
-
-def solution_of(desk: Desk, entry: Entry) -> str:
-    answer = next(cell for cell in desk.source["cells"] if cell_id(cell) == entry.name)
-    return _SOLUTION_MARK.sub("", answer["source"]).strip()

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 
-from autograder.marking.task import Desk, Done, ReplyError, Task
-from autograder.marking.words import Words
+from autograder.console.desk import Asking, Desk, Done, ReplyError
+from autograder.console.words import AskWords
 from course.errors import CourseError
 
 _KEYS = (("Enter", "skip"), ("n", "next question"), ("u", "undo"), ("q", "quit"))
@@ -16,16 +16,16 @@ class Session:
     """`find` lists what waits now, and `regrade` applies the decisions about words."""
 
     desk: Desk
-    find: Callable[[], list[Task]]
+    find: Callable[[], list[Asking]]
     regrade: Callable[[], None]
     must_regrade: bool = False
-    _queue: list[Task] = field(default_factory=list)
+    _queue: list[Asking] = field(default_factory=list)
     _passed: set[Hashable] = field(default_factory=set)  # not to be found anew after regrading
-    _history: list[tuple[list[Task], Callable[[], None]]] = field(default_factory=list)
+    _history: list[tuple[list[Asking], Callable[[], object]]] = field(default_factory=list)
     _seen: Counter[str] = field(default_factory=Counter)
     _topic: str = ""
 
-    def run(self, tasks: list[Task]) -> None:
+    def run(self, tasks: list[Asking]) -> None:
         """Go on until nothing is left, or `q`. The end of the input raises EOFError."""
         self._queue = tasks
         while True:
@@ -42,13 +42,13 @@ class Session:
 
     def _catch_up(self) -> None:
         """Regrade once for a whole run of decisions about words, since it takes seconds."""
-        if self.must_regrade and not (self._queue and isinstance(self._queue[0], Words)):
+        if self.must_regrade and not (self._queue and isinstance(self._queue[0], AskWords)):
             self.regrade()
             self.must_regrade = False
             asked_for = [task for task in self._queue if task.key in self._passed]
             self._queue = asked_for + [task for task in self.find() if task.key not in self._passed]
 
-    def _show(self, task: Task) -> None:
+    def _show(self, task: Asking) -> None:
         place = self._seen[task.topic] + 1
         total = self._seen[task.topic] + sum(each.topic == task.topic for each in self._queue)
         self.desk.screen.heading(f"{task.topic} · {place} of {total}")
@@ -83,21 +83,23 @@ class Session:
             self._skip([each for each in self._queue if each.topic == self._queue[0].topic])
         else:
             task = self._queue[0]
-            self.must_regrade |= isinstance(task, Words)  # first, since Ctrl-C may come at any time
+            self.must_regrade |= isinstance(
+                task, AskWords
+            )  # first, since Ctrl-C may come at any time
             self._record(task, task.answer(self.desk, reply))
         return True
 
-    def _skip(self, tasks: list[Task]) -> None:
+    def _skip(self, tasks: list[Asking]) -> None:
         for task in tasks:
             self._leave(task)
         self._history.append((tasks, lambda: None))
 
-    def _leave(self, task: Task) -> None:
+    def _leave(self, task: Asking) -> None:
         self._queue.remove(task)
         self._passed.add(task.key)
         self._seen[task.topic] += 1
 
-    def _record(self, task: Task, done: Done) -> None:
+    def _record(self, task: Asking, done: Done) -> None:
         self._leave(task)
         if done.then:
             self._split(task, done.then)
@@ -106,7 +108,7 @@ class Session:
         if done.said:
             self.desk.screen.say(done.said, "green")
 
-    def _split(self, task: Task, parts: Sequence[Task]) -> None:
+    def _split(self, task: Asking, parts: Sequence[Asking]) -> None:
         self._queue[:0] = parts
         self._passed.update(part.key for part in parts)
         self._seen[task.topic] -= 1
@@ -123,7 +125,7 @@ class Session:
                 "There is nothing to undo in this review. For earlier ones, see --undo and --again."
             )
         tasks, undo = self._history[-1]
-        self.must_regrade |= isinstance(tasks[0], Words)
+        self.must_regrade |= isinstance(tasks[0], AskWords)
         undo()
         self._history.pop()
         self._queue[:0] = tasks

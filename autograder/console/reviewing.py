@@ -7,15 +7,18 @@ from contextlib import contextmanager, suppress
 
 from autograder.batch.grade_unit import grade_unit
 from autograder.batch.refresh import refresh_feedback
-from autograder.marking.screen import Screen
-from autograder.marking.session import Session
-from autograder.marking.task import Desk, Task, question_named
+from autograder.console.desk import Asking, Desk, question_named
+from autograder.console.held_files import AskFile
+from autograder.console.scores import AskScore
+from autograder.console.screen import Screen
+from autograder.console.session import Session
+from autograder.console.words import AskWords
+from autograder.marking.settle import decisions_on, drop_decision, in_words
+from autograder.marking.tasks import Answers, Task, Words
 from autograder.marking.waiting import every_answer, waiting
-from autograder.marking.words import in_words
 from autograder.notebook.ipynb import read_course_notebook
 from autograder.notebook.outline import outline
 from autograder.pages.render import counted
-from autograder.questions.sentences.decisions import list_decisions, undo_decision
 from autograder.store.files import course_lock
 from autograder.store.folder import CourseFolder
 from autograder.store.gradebook import Marker, Standing, State, standings
@@ -50,8 +53,7 @@ def list_waiting(desk: Desk, *, again: str | None = None, student: str | None = 
 
 def undo_decisions(desk: Desk) -> None:
     """Offer the unit's saved decisions about words, and remove those that are chosen."""
-    names = {entry.name for entry in outline(desk.source)}
-    saved = [each for each in list_decisions(desk.folder.root) if each.question in names]
+    saved = decisions_on(desk.folder, outline(desk.source))
     if not saved:
         desk.screen.say(f"No decision about words is saved for {desk.unit}.")
         return
@@ -65,23 +67,30 @@ def undo_decisions(desk: Desk) -> None:
             raise CourseError(f"{unknown[0]!r} is not one of the numbers. Nothing was undone.")
         with course_lock(desk.folder):
             for decision in (by_place[each] for each in chosen if each in by_place):
-                undo_decision(desk.folder.root, decision)
+                drop_decision(desk.folder, decision)
                 desk.screen.say(f"Undone: {in_words(decision)}.", "green")
 
 
-def _finder(desk: Desk, again: str | None, student: str | None) -> Callable[[], list[Task]]:
+def _finder(desk: Desk, again: str | None, student: str | None) -> Callable[[], list[Asking]]:
     entries = outline(desk.source)
     entry = None if again is None else question_named(desk, again)
 
-    def find() -> list[Task]:
+    def find() -> list[Asking]:
         everyone = standings(desk.folder, desk.unit)
         if student is not None:
             everyone = [each for each in everyone if each.student == student]
             if not everyone:
                 raise CourseError(f"No student has the id {student!r}.")
-        return every_answer(everyone, entry) if entry else waiting(everyone, entries, desk.by_hand)
+        tasks = every_answer(everyone, entry) if entry else waiting(everyone, entries, desk.by_hand)
+        return list(map(_asking, tasks))
 
     return find
+
+
+def _asking(task: Task) -> Asking:
+    if isinstance(task, Answers):
+        return AskScore(**vars(task))
+    return AskWords(**vars(task)) if isinstance(task, Words) else AskFile(task.student)
 
 
 @contextmanager
@@ -109,7 +118,7 @@ def _regrade(desk: Desk) -> None:
         desk.screen.say(fault, "yellow")
 
 
-def _list(desk: Desk, tasks: Sequence[Task]) -> None:
+def _list(desk: Desk, tasks: Sequence[Asking]) -> None:
     desk.screen.say(f"{counted(len(tasks), 'decision')} to make in {desk.unit}:", "bold")
     for topic, count in Counter(task.topic for task in tasks).items():
         desk.screen.say(f"{count:>5}  {topic}")

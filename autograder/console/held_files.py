@@ -1,24 +1,15 @@
-"""Submissions that are held whole, such as a file that is not a notebook."""
+"""Ask about submissions that are held whole, such as a file that is not a notebook."""
 
-from collections.abc import Hashable
-from dataclasses import dataclass
-
-from autograder.marking.scores import Answers
-from autograder.marking.screen import named
-from autograder.marking.task import Desk, Done, ReplyError
-from autograder.store.gradebook import Seen, StaleError, Standing
-from autograder.store.gradebook.by_hand import Edit, Score, as_in, save_edits
+from autograder.console.desk import Desk, Done, ReplyError
+from autograder.console.scores import AskScore
+from autograder.console.screen import named
+from autograder.marking.settle import give_zeros
+from autograder.marking.tasks import HeldFile
+from autograder.store.gradebook import Seen
 from autograder.store.submitted import other_files
 
 
-@dataclass(frozen=True)
-class HeldFile:
-    student: Standing
-
-    @property
-    def key(self) -> Hashable:
-        return self.student.student
-
+class AskFile(HeldFile):
     @property
     def topic(self) -> str:
         return "Submissions that could not be graded"
@@ -47,15 +38,8 @@ class HeldFile:
         if not waiting or reply.lower() not in ("h", "z"):
             raise ReplyError("Type one of the letters above, or press Enter to leave it held.")
         if reply.lower() == "h":
-            return Done("", then=[Answers(mark, (self.student,)) for mark in waiting])
-        who, seen = self.student.student, Seen(desk.marker, waiting[0].as_of)
-        zeros = [Edit(who, mark.entry.name, [Score(mark.entry.graded_cell, 0)]) for mark in waiting]
-        try:
-            save_edits(desk.folder, desk.unit, zeros, seen)
-        except StaleError as error:
-            return Done(f"Not saved. {error}")
-
-        def undo() -> None:
-            save_edits(desk.folder, desk.unit, [as_in(mark, who) for mark in waiting], seen)
-
-        return Done(f"Saved 0 on {len(waiting)} of its questions.", undo)
+            return Done("", then=[AskScore(mark, (self.student,)) for mark in waiting])
+        settled = give_zeros(desk.folder, self.student, Seen(desk.marker, waiting[0].as_of))
+        return Done(
+            settled.said or f"Not saved. {settled.refused[self.student.student]}", settled.undo
+        )

@@ -6,14 +6,12 @@ from contextlib import suppress
 
 from rich.text import Text
 
-from autograder.pages.work import clipped
+from autograder.marking.tasks import shortened
 from autograder.store.gradebook import Standing
 from autograder.terminal import console, printable
 
 WIDEST = 100
 MOST_NAMES = 4
-MOST_LINES = 80
-MOST_LETTERS = 8000
 
 
 class Screen:
@@ -65,10 +63,6 @@ class Screen:
             print(printable(reply))
         # A byte that is not UTF-8 arrives as half a surrogate pair, which cannot be saved.
         return reply.encode(errors="replace").decode()
-
-
-def shortened(text: str) -> str:
-    return clipped(text, MOST_LINES, MOST_LETTERS)
 
 
 def named(students: Sequence[Standing]) -> str:

@@ -1,0 +1,1 @@
+"""`regcourse review`: ask in a terminal about what waits for a person."""

@@ -1,0 +1,6 @@
+import pytest
+
+
+@pytest.fixture
+def folder(small_class):
+    return small_class
