@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from autograder.commands import collect, demo, due, export, grade, init, kit, report, review
+from autograder.commands import collect, demo, due, export, grade, init, kit, mark, report, review
 from autograder.commands.try_one import try_one
 from autograder.terminal import printable
 from course import __version__
@@ -25,6 +25,7 @@ for command in (
     due.due,
     collect.collect,
     grade.grade,
+    mark.mark,
     review.review,
     report.report,
     export.export,

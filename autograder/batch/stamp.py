@@ -19,14 +19,16 @@ def stamped_page(inputs: Inputs, standing: Standing, graded: Notebook) -> bytes:
         held=standing.problem,
         late=standing.surely_late,
     )
-    return page.encode(errors="replace") + _stamp(standing)
+    return page.encode(errors="replace") + stamp_of(standing)
 
 
 def is_current(inputs: Inputs, standing: Standing) -> bool:
-    return ending(inputs.folder.feedback(standing.student, inputs.unit)).endswith(_stamp(standing))
+    return ending(inputs.folder.feedback(standing.student, inputs.unit)).endswith(
+        stamp_of(standing)
+    )
 
 
-def _stamp(standing: Standing) -> bytes:
+def stamp_of(standing: Standing) -> bytes:
     marks = [(mark.score, mark.hand_score, mark.comment, mark.flagged) for mark in standing.marks]
     by_rubric = [rubric_lines(mark) for mark in standing.marks if mark.ticks]
     shown = digest(standing.token, standing.name, standing.surely_late, marks, *by_rubric)

@@ -61,9 +61,9 @@ def _play_week(folder: CourseFolder, *, unconfined: bool) -> None:
     collect(UNIT, download, roster=gradebook)
     _step("Grade it.", f"grade {UNIT}{' --unconfined' * unconfined}")
     grade(UNIT, unconfined=unconfined)
-    _step("Review what waits for a person.", f"review {UNIT}")
+    _step("Mark what waits for a person, in a browser.", f"mark {UNIT}")
     scored = score_open_answers(folder, UNIT)
-    typer.echo(f"An invented instructor scores {scored} open answers, and leaves the rest for you.")
+    typer.echo(f"Two invented markers score {scored} open answers, and leave the rest for you.")
     review(UNIT, only_list=True)
     _step("See what to teach again.", f"report {UNIT}")
     report(UNIT)
@@ -77,7 +77,7 @@ def _close(folder: CourseFolder, stand_in: bool, unconfined: str) -> None:
         f"\nThe students are invented{', and the data simulated' * stand_in}. Have a look:",
         f"  a feedback page   {pages[0]}",
         f"  the class report  {folder.root / 'reports' / UNIT}.html",
-        f"  what still waits  run `regcourse review {UNIT}` in {folder.root}",
+        f"  the marking page  run `regcourse mark` in {folder.root}",
     ]
     if unconfined:
         lines.append(f"The demo ran its own invented work unconfined, because {unconfined}.")

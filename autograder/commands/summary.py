@@ -127,7 +127,7 @@ def _closing(unit: str, run: ClassRun, handed_in: Sequence[Standing]) -> Iterato
     yield f"{unit}: {states}. This run graded {len(run.graded)}; {unchanged} had not changed."
     if run.unconfined and run.graded:
         yield "Students' code ran unconfined."
-    step = f"review {unit}" if counts[State.HELD] else f"export {unit} {unit}-scores.csv"
+    step = f"mark {unit}" if counts[State.HELD] else f"export {unit} {unit}-scores.csv"
     yield f"The feedback pages are in feedback/. Next: regcourse {step}"
 
 

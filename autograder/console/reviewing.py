@@ -1,6 +1,5 @@
 """A whole review: begin with current grades, ask, and leave grades and pages in step."""
 
-import getpass
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -13,7 +12,7 @@ from autograder.console.scores import AskScore
 from autograder.console.screen import Screen
 from autograder.console.session import Session
 from autograder.console.words import AskWords
-from autograder.marking.settle import decisions_on, drop_decision, in_words
+from autograder.marking.settle import decisions_on, drop_decision, in_words, user_name
 from autograder.marking.tasks import Answers, Task, Words
 from autograder.marking.waiting import every_answer, waiting
 from autograder.notebook.ipynb import read_course_notebook
@@ -26,9 +25,7 @@ from course.errors import CourseError
 
 
 def open_desk(folder: CourseFolder, unit: str, *, unconfined: bool = False) -> Desk:
-    name = "review"
-    with suppress(KeyError, OSError):  # a container's user may have no name
-        name = f"{getpass.getuser()} (review)"
+    name = f"{user} (review)" if (user := user_name()) else "review"
     source = read_course_notebook(folder.source(unit))
     return Desk(folder, unit, source, Screen(), Marker(name), unconfined)
 
@@ -134,6 +131,8 @@ def _sum_up(desk: Desk, everyone: Sequence[Standing]) -> None:
     if stale := sum(each.stale for each in everyone):
         say(f"`regcourse grade {unit}` has yet to see {counted(stale, 'submission')}.")
     elif states[State.HELD]:
-        say(f"`regcourse review {unit}` goes through what still waits.")
+        say(
+            f"`regcourse mark {unit}` or `review` goes through what still waits."
+        )
     else:
         say(f"Nothing waits for review. Next: `regcourse export {unit} {unit}-scores.csv`.")

@@ -9,6 +9,7 @@ from typing import Any
 import nbformat
 
 from autograder.invented.notebooks import Choices, Written, choices, filled_in, solutions
+from autograder.invented.prose import phrases
 from autograder.store.folder import CourseFolder
 from course.record import ID_CELL
 
@@ -70,6 +71,9 @@ def invent(folder: CourseFolder, unit: str, count: int, seed: int = 0) -> Iterat
             for name, options in invented.items():
                 if answer := _answer(luck, skill, solved[name], options):
                     answers[name] = answer
+                    # A few keep the stock answers, as a real class has some that are the same.
+                    if (parts := phrases(name)) and number % 5:
+                        answers[name] = parts.compose(random.Random(f"{seed} {name} {number}"))
         text = nbformat.writes(filled_in(release, answers))  # type: ignore[no-untyped-call]
         name = f"{_GIVEN[number % len(_GIVEN)]} {_FAMILY[number % len(_FAMILY)]}"
         yield Student(student_id, name, text.encode())

@@ -102,7 +102,7 @@ def _as_it_stands(each: Standing) -> FinalGrade:
         each.score,
         each.max_score,
         note=" ".join(each.causes),
-        headline=each.problem or f"Answers wait for `regcourse review {each.unit}`.",
+        headline=each.problem or f"Answers wait for `regcourse mark {each.unit}`.",
         work_of=each.student,
         has_page=bool(each.marks) and not each.problem,
         by_question={mark.entry.name: mark.score or 0.0 for mark in settled},

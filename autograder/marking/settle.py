@@ -1,5 +1,6 @@
 """The commands that settle what waits. Each saves at once, and says how to undo it."""
 
+import getpass
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
@@ -45,6 +46,13 @@ class Settled:
     said: str  # "" when nothing was saved
     undo: Callable[[], object] | None = None
     refused: Mapping[str, str] = field(default_factory=dict)  # why not, for each student
+
+
+def user_name() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):  # a container's user may have no name
+        return ""
 
 
 def give_score(

@@ -153,7 +153,7 @@ def _card(mark: Mark, graded: Sequence[Cell]) -> Card:
     score, result = None if mark.awaiting else mark.score, mark.result
     verdict = result if result and stands(result, score) else None
     sentence, pieces = (
-        _sentence(result, judged=verdict is not None),
+        sentence_of(result, judged=verdict is not None),
         work_in(graded, mark.entry.name),
     )
     written = bool(pieces) or mark.hand_score is not None
@@ -164,7 +164,7 @@ def _card(mark: Mark, graded: Sequence[Cell]) -> Card:
     )
 
 
-def _sentence(result: Result | None, *, judged: bool) -> list[tuple[str, Blank | None]]:
+def sentence_of(result: Result | None, *, judged: bool) -> list[tuple[str, Blank | None]]:
     if result is None or not result.details.get("blanks"):
         return []
     blanks = [

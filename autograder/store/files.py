@@ -17,7 +17,7 @@ from autograder.store.folder import CourseFolder
 from course.errors import CourseError
 
 WORK_FOLDER = ".regcourse"
-_BUSY = "Another command is working in this course. Try again when it has finished."
+BUSY = "Another command is working in this course. Try again when it has finished."
 
 
 class BusyError(CourseError):
@@ -29,7 +29,7 @@ def course_lock(folder: CourseFolder) -> Iterator[None]:
     """Refuse to go on while another process changes the course. One thread may nest these."""
     with ExitStack() as held:
         with short_turn(folder):
-            held.enter_context(locked(folder, "lock", _BUSY))
+            held.enter_context(locked(folder, "lock", BUSY))
         yield
 
 
@@ -38,7 +38,7 @@ def short_turn(folder: CourseFolder) -> AbstractContextManager[None]:
 
     So the marking page takes that lock inside a turn, and never makes a command fail.
     """
-    return locked(folder, "turn", _BUSY, wait=60)
+    return locked(folder, "turn", BUSY, wait=60)
 
 
 @contextmanager

@@ -36,6 +36,14 @@ def other_files(place: Path) -> list[Path]:
     return [path for path in plain if path.stat().st_size < MAX_BYTES][:MAX_OTHER_FILES]
 
 
+def everything_in(place: Path) -> list[Path]:
+    """Return every file of the student's in their folder. A link is never among them."""
+    folders = [place, place / OTHER_FILES, place / "candidates"] if not place.is_symlink() else []
+    paths = [path for f in folders if f.is_dir() and not f.is_symlink() for path in _visible(f)]
+    ours = [place / name for name in (*EXCHANGE_FILES, HELD_FILE)]
+    return [path for path in paths if path.is_file() and not path.is_symlink() and path not in ours]
+
+
 def candidates(place: Path, unit: str) -> list[Path]:
     """Return the files that may be the notebook, of which there is at least one."""
     found = [path for path in _visible(place) if _is_notebook(path)]

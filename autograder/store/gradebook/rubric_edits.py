@@ -1,5 +1,6 @@
 """Change a question's rubric, on the marking page or in the source, and rescore its answers."""
 
+import hashlib
 import json
 import sqlite3
 from collections.abc import Iterable, Sequence
@@ -9,11 +10,11 @@ from difflib import SequenceMatcher
 from autograder.notebook.outline import Entry
 from autograder.notebook.rubric import RubricItem, read_rubric
 from autograder.store.folder import CourseFolder
-from autograder.store.gradebook.by_hand import ROW, rubric_version
+from autograder.store.gradebook.by_hand import ROW, RubricChangedError
 from autograder.store.gradebook.database import submitted_notebook_id, transaction
 from autograder.store.gradebook.history import Marker, latest, note_step
 from autograder.store.gradebook.history_table import Event
-from autograder.store.gradebook.ticks import Ticks, read_items, read_signatures
+from autograder.store.gradebook.ticks import StoredItem, Ticks, read_items, read_signatures
 from course.errors import CourseError
 
 LONGEST_WORDING = 1000
@@ -24,6 +25,11 @@ _REWORDED = 0.8  # the share of its letters that an item keeps when it is only r
 class Rescored:
     changed: int  # answers whose score is another now
     cut_off: int  # answers whose items add up to more than the question's points, or below 0
+
+
+def wording_of(rubric: Sequence[StoredItem]) -> str:
+    """Return what changes with any edit, so that one editor never undoes another unseen."""
+    return hashlib.sha256(repr(tuple(rubric)).encode()).hexdigest()[:16]
 
 
 def edit_rubric(
@@ -38,8 +44,8 @@ def edit_rubric(
     with transaction(folder, writing=True) as db:
         before = read_items(db, unit)[entry.name]
         ids = {item.id for item in before}
-        if rubric_version(before) != version or {key for key, _ in edits} - ids - {None}:
-            raise CourseError("Someone has changed this rubric since it was shown to you.")
+        if wording_of(before) != version or {key for key, _ in edits} - ids - {None}:
+            raise RubricChangedError("Someone has changed this rubric since it was shown to you.")
         ticked = _ticked(db, unit, entry)
         for key, item in edits:
             if item is None:

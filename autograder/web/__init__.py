@@ -1,0 +1,1 @@
+"""`regcourse mark`: the marking page, for one person or several."""
