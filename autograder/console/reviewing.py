@@ -131,8 +131,6 @@ def _sum_up(desk: Desk, everyone: Sequence[Standing]) -> None:
     if stale := sum(each.stale for each in everyone):
         say(f"`regcourse grade {unit}` has yet to see {counted(stale, 'submission')}.")
     elif states[State.HELD]:
-        say(
-            f"`regcourse mark {unit}` or `review` goes through what still waits."
-        )
+        say(f"`regcourse mark {unit}` or `review` goes through what still waits.")
     else:
         say(f"Nothing waits for review. Next: `regcourse export {unit} {unit}-scores.csv`.")

@@ -35,7 +35,7 @@ class Group:
     """Those who wait for the same decision."""
 
     text: str
-    students: dict[str, None] = field(default_factory=dict)
+    students: set[str] = field(default_factory=set)
 
 
 class Board:
@@ -47,6 +47,7 @@ class Board:
         self.groups: dict[str, dict[Hashable, Group]] = defaultdict(dict)
         self.rubrics: dict[str, tuple[StoredItem, ...]] = {}
         self.by_hand: set[Hold] = set()  # held words that get scores instead
+        self.holds: dict[str, Hold] = {}  # by digest. They stay while their answers are regraded.
         self.unwritten: set[str] = set()  # whose feedback page may be out of date
         self.marked: dict[str, set[str]] = defaultdict(set)  # who has a hand score, by question
         self.as_of = 0
@@ -117,7 +118,7 @@ class Board:
         return self._by_handle.get(its_handle)
 
     def task(self, topic: str, key: Hashable) -> Task:
-        students = tuple(self.standings[who] for who in self.groups[topic][key].students)
+        students = tuple(self.standings[who] for who in sorted(self.groups[topic][key].students))
         if topic == FILES:
             return HeldFile(students[0])
         question = key.question if isinstance(key, Hold) else topic
@@ -157,15 +158,18 @@ class Board:
             if mark.hand_score is not None and not mark.awaiting:
                 self.marked[name].add(who)
             if mark.awaiting and not standing.problem:
-                holds = [(WORDS, hold, hold.words) for hold in words_in(mark, self.by_hand)]
-                places += holds or [(name, sameness(standing, mark), mark.answer)]
+                holds = words_in(mark, self.by_hand)
+                self.holds |= {digest(hold): hold for hold in holds}
+                places += [(WORDS, hold, hold.words) for hold in holds] or [
+                    (name, sameness(standing, mark), mark.answer)
+                ]
         for topic, key, text in places:
-            self.groups[topic].setdefault(key, Group(text)).students[who] = None
+            self.groups[topic].setdefault(key, Group(text)).students.add(who)
         self._places[who] = list(dict.fromkeys((topic, key) for topic, key, _ in places))
 
     def _forget(self, who: str) -> None:
         for topic, key in self._places.pop(who, ()):
-            del self.groups[topic][key].students[who]
+            self.groups[topic][key].students.remove(who)
             if not self.groups[topic][key].students:
                 del self.groups[topic][key]
         if (before := self.standings.get(who)) is None:

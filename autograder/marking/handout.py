@@ -61,7 +61,7 @@ class Handout:
         """Claim what this marker has open, or else the likest of what nobody has."""
         while (key := self._choose(marker, topic)) is not None:
             # A file can be replaced at any time, and nothing in the gradebook tells of that.
-            self.board.catch_up(list(self.board.groups[topic][key].students)[:1])
+            self.board.catch_up([min(self.board.groups[topic][key].students)])
             if key in self.board.groups[topic]:
                 self.claim(marker, topic, key)
                 return key

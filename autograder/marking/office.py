@@ -11,6 +11,7 @@ from contextlib import contextmanager, suppress
 from autograder.batch.refresh import refresh_pages
 from autograder.marking.board import FILES, WORDS, Board
 from autograder.marking.handout import Handout
+from autograder.marking.likeness import Likeness
 from autograder.store.files import BusyError, course_lock, short_turn
 from autograder.store.folder import CourseFolder
 from autograder.store.submitted import submitters
@@ -90,7 +91,7 @@ class Office:
                     standing, inputs = board.standings[board.unwritten.pop()], board.inputs
                 try:
                     refresh_pages(inputs, [standing])
-                except CourseError:
+                except (CourseError, OSError):
                     with handout.lock:
                         board.unwritten.add(standing.student)
                     raise
@@ -112,8 +113,8 @@ class Office:
                 left = [self.write_pages(handout) for handout in self.opened()]
             except BusyError:
                 continue
-            except CourseError as error:
-                self.page_trouble, pause = str(error), _LONGEST_WAIT
+            except (CourseError, OSError) as error:  # `collect` may be moving the files
+                self.page_trouble, pause = str(error), 20 * _PAUSE
                 continue
             self.page_trouble = ""
             if not any(left):
@@ -133,7 +134,7 @@ class Office:
                 except BusyError:
                     stop.wait(8 * _PAUSE)
                     continue
-                except CourseError as error:
+                except (CourseError, OSError) as error:
                     self.troubles[unit] = str(error)
                 with self._grading:
                     if self.to_grade[unit] == asked:
@@ -141,8 +142,10 @@ class Office:
 
     def _get_ready(self) -> None:
         """Do what is slow before a marker needs it, and grade what is new, as `review` does."""
+        Likeness([])  # its library loads while no unit is locked
         for unit in self.handed_in():
-            with suppress(CourseError), self.open(unit) as handout:  # its page will say what failed
+            # The unit's page will say what failed.
+            with suppress(CourseError, OSError), self.open(unit) as handout:
                 board = handout.board
                 if len(self.units) == 1 and any(each.stale for each in board.standings.values()):
                     self.ask_to_grade(unit)

@@ -1,11 +1,12 @@
 """A student's work as a marker sees it: one answer in full, or the whole notebook."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from autograder.notebook.cell import Cell, cells_of
-from autograder.notebook.inert import inert, with_pictures_apart
+from autograder.notebook.inert import inert, unfenced, with_pictures_apart
 from autograder.notebook.ipynb import CannotGradeError, read_as_saved, read_course_notebook
 from autograder.notebook.unit import Unit
 from autograder.pages.work import Piece, cells_for, pieces_of
@@ -15,6 +16,8 @@ from autograder.store.submitted import candidates
 from course.errors import CourseError
 from course.record import ID_CELL
 
+_HINT = re.compile(r"<details.*?</details>", re.DOTALL)
+_PICTURE = re.compile(r"\(picture (\w{8})\)")
 _SAVED = "This stopped with an error when it was graded. Below is what the student's own run saved."
 
 
@@ -37,7 +40,7 @@ def answer_in_full(folder: CourseFolder, student: Standing, mark: Mark) -> list[
         # Code that reads the student's own data cannot run here.
         saved = {cell.text: cell for cell in as_handed_in(folder, student) or () if cell.is_code}
     for cell in cells:
-        own = pieces_of(cell, in_full=True)
+        own = _in_full(cell)
         if _failed(cell) and (theirs := saved.get(cell.text)) and not _failed(theirs):
             shown = pieces_of(theirs, in_full=True)[1:]
             errors = [piece for piece in own if piece.kind == "error"]
@@ -76,11 +79,25 @@ def passages(unit: Unit, cells: Sequence[Cell], *, with_id: bool) -> list[Passag
         if not cell.text or cell.text in tests or (cell.binds(ID_CELL) and not with_id):
             continue
         given = cell.text in released and not cell.is_answer
-        pieces = pieces_of(cell, in_full=True)
+        pieces = _in_full(cell)
         if given and not cell.is_code:
-            pieces = [replace(pieces[0], kind="prompt")]
+            pieces = [Piece("prompt", _HINT.sub("", unfenced(cell)))]
         found.append(Passage(cell.name, given, pieces))
     return found
+
+
+def _in_full(cell: Cell) -> list[Piece]:
+    """Return the cell's pieces, with each pasted picture where it stands in the text."""
+    text, *shown = pieces_of(cell, in_full=True)
+    if cell.is_code or len(shown) != len(cell.pictures):
+        return [text, *shown]
+    pictures, pieces, start = dict(zip(cell.pictures, shown, strict=True)), [], 0
+    for place in _PICTURE.finditer(text.text):
+        if picture := pictures.pop(place[1], None):
+            pieces += [replace(text, text=text.text[start : place.start()]), picture]
+            start = place.end()
+    pieces += [replace(text, text=text.text[start:]), *pictures.values()]
+    return [piece for piece in pieces if piece.text.strip()] or [text]
 
 
 def _failed(cell: Cell) -> bool:

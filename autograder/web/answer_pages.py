@@ -40,6 +40,11 @@ answers = Blueprint("answers", __name__, url_prefix="/<unit>/answer/<question>/<
 ON_KEYS = 9
 MOST_COMMENTS = 60
 LONGEST_COMMENT = 20_000
+_STILL_HERE = "What you entered is still here: save again if it holds."
+_NEW_RUBRIC = f"Not saved. The rubric has changed since it was shown to you. {_STILL_HERE}"
+_HANDED_IN_AGAIN = (
+    "Not saved. The student has handed in again. Skip this, and it comes back once it is graded."
+)
 
 
 @answers.get("")
@@ -125,44 +130,40 @@ def surroundings(
 @answers.post("")
 def save(unit: str, question: str, who: str) -> Response:
     form, marker = request.form, visitor().marker
+    then, seen = (
+        own_address(form.get("then")),
+        Seen(marker, form.get("as_of", 0, int), form["version"]),
+    )
     with opened(unit) as handout:
         board = handout.board
-        entry = entry_named(board, question)
-        students = [board.student(each) or abort(404) for each in form["students"].split()]
-        if not students:
-            abort(400)
-        if board.handed_in_again(students):
-            abort(409, "Not saved. The student has handed in again, and that is not graded yet.")
-        mark, rubric = board.mark(students[0], question), board.rubrics[question]
-        seen = Seen(marker, form.get("as_of", 0, int), form["version"])
-        then = own_address(form.get("then"))
+        entry, rubric = entry_named(board, question), board.rubrics[question]
+        shown = [board.student(each) or abort(404) for each in form["students"].split()]
+        board.catch_up(gone := board.handed_in_again(shown))
+        if not (students := [each for each in shown if each not in gone]):
+            abort(409, _HANDED_IN_AGAIN)
+        mark = board.mark(students[0], question)
         try:
-            if seen.rubric != rubric_version(rubric):
+            if seen.rubric != rubric_version(rubric):  # before what was typed is read by it
                 raise RubricChangedError
-            settled = give_score(
-                board.folder, unit, students, entry, _given(entry, rubric, mark), seen
-            )
+            given = _given(entry, rubric, mark)
+            settled = give_score(board.folder, unit, students, entry, given, seen)
         except RubricChangedError:
-            said = "Not saved. The rubric has changed since it was shown to you."
-            tell(f"{said} Check your marks against it, and save again.", "refused", "answer")
+            tell(_NEW_RUBRIC, "refused", "answer")
             return go_back()
-        seat = handout.seat(marker, question)
         if settled.undo:
+            seat = handout.seat(marker, question)
             first = next(each for each in students if each not in settled.refused)
             seat.done.append(Undoable(settled.undo, first))
             seat.leave(first)
             seat.last_text = mark.answer if mark else seat.last_text
-        for student, why in settled.refused.items():
-            said = f"{settled.said} Not saved for {counted(len(settled.refused), 'student')}."
-            said = f"{said if settled.said else 'Not saved.'} {why}"
-            tell(
-                f"{said} What you entered is still here: save again if it holds.",
-                "refused",
-                "answer",
-            )
-            alone = "" if len(students) == 1 else None
-            return go(_url(board, question, student, then=then, alone=alone))
-    tell(settled.said)
+    if settled.refused:
+        student, why = next(iter(settled.refused.items()))
+        whom = f" for {counted(len(settled.refused), 'student')}" if settled.said else ""
+        tell(
+            f"{settled.said} Not saved{whom}. {why} {_STILL_HERE}".strip(), "refused", "answer told"
+        )
+        return go(_url(board, question, student, then=then, alone="" if len(shown) == 1 else None))
+    tell(settled.said + f" {len(gone)} handed in again, and will come up later." * bool(gone))
     return go(then or url_for("queue.upcoming", unit=unit, topic=question))
 
 
@@ -196,7 +197,7 @@ def _given(entry: Entry, rubric: Sequence[StoredItem], mark: Mark | None) -> Giv
     if form.get("how") == "test" and mark and mark.auto_score is not None:
         return Given(None, comment)
     if form.get("how") == "keep" and mark and mark.hand_score is not None:
-        return Given.as_before(mark, comment or None)
+        return Given.as_before(mark, None if mark.flagged and not comment else comment)
     if form.get("how"):
         raise CourseError("Not saved. This submission is being graded again: try in a moment.")
     if not rubric:

@@ -20,7 +20,10 @@ _SEE_FILES = re.compile(rf"\(See {OTHER_FILES}/.*\Z", re.DOTALL)
 
 @dataclass(frozen=True)
 class Notice:
-    """Shown once, on the next page. `keep` names the forms whose typing must outlast the page."""
+    """Shown once, on the next page. `keep` names the forms whose typing must outlast the page.
+
+    With "told" among them, the notice tells of every change to the answer since it was shown.
+    """
 
     text: str
     tone: str = "done"  # or "refused"

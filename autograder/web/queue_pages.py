@@ -45,6 +45,7 @@ def upcoming(unit: str, topic: str) -> str:
                     for each in list(sentences.values())[:MOST_SENTENCES]
                 ],
                 model=model_sentence(board.inputs.assignment.source, task.entry),
+                hold_digest=digest(task.hold),
                 decided=_decided(handout, task.hold),
                 **around,
             )
@@ -123,14 +124,11 @@ def undo(unit: str, topic: str) -> Response:
 @queue.post("/decide")
 def decide(unit: str, topic: str) -> Response:
     form, office = request.form, site().office
-    blank = form.get("blank", type=int)
     with opened(unit) as handout:
         board = handout.board
-        if topic != WORDS or blank is None or not board.entry(form["question"]):
-            abort(400)
-        # A form turns each line break into two characters.
-        template = form["template"].replace("\r\n", "\n")
-        hold = Hold(form["question"], blank, form["words"], form["unknown"], template)
+        hold = board.holds.get(form["hold"]) if topic == WORDS else None
+        if hold is None:
+            abort(409, "Not saved. These words no longer wait for a decision.")
         if _decided(handout, hold) != form["decided"]:
             abort(409, "Not saved. Someone has decided about these words since they were shown.")
         done = handout.seat(visitor().marker, topic).done

@@ -43,7 +43,11 @@ function show(parsed, address, quietly) {
     const same = document.getElementById(fold.id);
     if (same) same.open = fold.open;
   }
-  if (keep.includes("answer")) carry($("#answer", old), $("#answer"), () => true);
+  if (keep.includes("answer") && $("#answer", old) && $("#answer")) {
+    carry($("#answer", old), $("#answer"), () => true);
+    // These marks were made on the answer as it was then, unless the page tells of the change.
+    if (!keep.includes("told")) $("#answer").as_of.value = $("#answer", old).as_of.value;
+  }
   if (!quietly && !keep.includes("answer")) scrollTo(0, 0);
   ready();
   if (quietly) all("a, button, input, summary")[focused]?.focus({ preventScroll: true });
@@ -77,7 +81,7 @@ function ready() {
     time.textContent = when.toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
   }
   const first = $("[data-focus]");
-  first?.focus({ preventScroll: true });
+  first?.focus();
   first?.select?.();
   clearInterval(reloading);
   if ("reloads" in $("#page").dataset) reloading = setInterval(reload, 1000);

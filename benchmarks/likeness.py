@@ -1,6 +1,6 @@
 """Measure the order of marking and the list for a second look, on answers that people scored.
 
-    python -m benchmarks.second_look ANSWERS.csv
+    python -m benchmarks.likeness ANSWERS.csv
 
 The file has the columns question, score and answer. docs/review.md has the figures.
 """
