@@ -35,6 +35,8 @@ UNIT, QUESTION = "01-simple-regression", "why_intercept"
 SAVES, TURNS = 60, 3  # answers marked on our page, and submissions turned to in formgrader
 READING = 0.1  # seconds between one answer and the next key
 _NOTE_THE_KEY = "addEventListener('keydown', () => (sessionStorage.pressed = Date.now()), true)"
+# This is what its Ctrl-. calls. Offline it lacks MathJax, and so sets neither formulas nor keys.
+_NEXT_IN_FORMGRADER = "sessionStorage.pressed = Date.now(); formgrader.nextAssignment()"
 # It looks once a frame, and stops the clock when that frame has been drawn.
 _SINCE_THE_KEY = """async () => {
     while (!(%s)) await new Promise(requestAnimationFrame);
@@ -89,13 +91,17 @@ def formgrader(folder: CourseFolder, page: Page) -> list[float]:
     with transaction(folder) as db:  # formgrader goes through the submissions in order of id
         first = db.execute("SELECT min(id) FROM submitted_notebook").fetchone()[0]
     with running(folder, "-m", "jupyter_server", *options) as port:
-        page.goto(f"http://127.0.0.1:{port}/formgrader/submissions/{first}/?token={token}")
+        page.request.get(f"http://127.0.0.1:{port}/login?token={token}&next=/api/me")
+        shown = page.goto(f"http://127.0.0.1:{port}/formgrader/submissions/{first}/")
+        if not (shown and shown.ok):
+            sys.exit(_log(folder))
         page.wait_for_function(loaded)
         times = []
         for _ in range(TURNS):
             time.sleep(READING)
+            page.evaluate("document.activeElement.blur()")  # so that there is nothing to save
             with page.expect_navigation(wait_until="commit"):
-                page.keyboard.press("Control+.")
+                page.evaluate(_NEXT_IN_FORMGRADER)
             times.append(page.evaluate(_SINCE_THE_KEY % loaded))
     return times
 
@@ -105,7 +111,9 @@ def _log(folder: CourseFolder) -> str:
 
 
 def main(
-    sizes: Annotated[list[int] | None, typer.Argument(show_default="180 1800")] = None,
+    sizes: Annotated[
+        list[int] | None, typer.Argument(min=SAVES + 2, show_default="180 1800")
+    ] = None,
 ) -> None:
     stand_in = data_files.holds_stand_in(data_files.find_folder(or_stand_in=True))
     parts, rows = phrases(QUESTION), []
@@ -122,7 +130,7 @@ def main(
             answers = {f"s{number:05}": text for number, text in enumerate(parts.distinct(size))}
             graded_class(folder, UNIT, QUESTION, answers, unconfined=bool(confinement_problem()))
             page = browser.new_page(viewport={"width": 1280, "height": 800})
-            page.set_default_timeout(300_000)
+            page.set_default_timeout(60_000)
             page.add_init_script(_NOTE_THE_KEY)
             mine, theirs = ours(folder, page), formgrader(folder, page)
             figures = median(mine), quantiles(mine, n=20)[-1], median(theirs)

@@ -8,7 +8,7 @@ from autograder.batch.refresh import refresh_feedback
 from autograder.console.desk import Desk, question_named
 from autograder.marking.settle import put_back
 from autograder.store.files import BusyError
-from autograder.store.gradebook import Seen
+from autograder.store.gradebook import Seen, standing
 from autograder.store.gradebook.database import transaction
 from autograder.store.gradebook.history import latest, read_history
 from course.errors import CourseError
@@ -48,6 +48,10 @@ def restore(desk: Desk, number: int) -> None:
         raise CourseError(f"No line of `regcourse review {desk.unit} --history` is {number}.")
     outdated = put_back(desk.folder, desk.unit, question_named(desk, step.question), step, seen)
     desk.screen.say(f"Put back for {step.student}, {step.question}: {step.given}", "green")
+    marks = standing(desk.folder, desk.unit, step.student).marks
+    for mark in (each for each in marks if each.entry.name == step.question and each.ticks):
+        if mark.hand_score != step.score:
+            desk.screen.say(f"By the rubric as it is now, its items come to {mark.hand_score:g}.")
     if outdated:
         desk.screen.say(
             "The answer or its points have changed since, so it is held until you confirm it in "

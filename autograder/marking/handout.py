@@ -4,7 +4,8 @@ import threading
 import time
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from math import inf
 
 from autograder.marking.board import FILES, WORDS, Board
 from autograder.marking.likeness import Likeness
@@ -65,7 +66,7 @@ class Handout:
             if key in self.board.groups[topic]:
                 self.claim(marker, topic, key)
                 return key
-        self.release(marker, topic)
+        self._claims[topic].pop(marker, None)
         return None
 
     def claim(self, marker: Marker, topic: str, key: Hashable) -> Marker | None:
@@ -73,25 +74,27 @@ class Handout:
         for other in self.claims(topic):
             if other.key == key and other.marker != marker:
                 return other.marker
-        # Claims that have lapsed go, so that a marker who comes back cannot renew one.
-        claims = self._claims[topic] = {each.marker: each for each in self.claims(topic)}
-        claims[marker] = Claim(marker, key, self._clock() + LEASE_SECONDS)
+        self._claims[topic][marker] = Claim(marker, key, self._clock() + LEASE_SECONDS)
         return None
 
-    def renew(self, marker: Marker, topic: str) -> None:
-        if own := self._claims[topic].get(marker):
-            self.claim(marker, topic, own.key)
+    def renew(self, marker: Marker, topic: str) -> Marker | None:
+        """Keep what this marker has open, or return who has taken it since their claim lapsed."""
+        own = self._claims[topic].get(marker)
+        return self.claim(marker, topic, own.key) if own else None
 
     def skip(self, marker: Marker, topic: str) -> None:
         if own := self._claims[topic].pop(marker, None):
             self.seat(marker, topic).skipped.add(own.key)
 
     def release(self, marker: Marker, topic: str) -> None:
-        self._claims[topic].pop(marker, None)
+        """Let the claim lapse. If it is still open in another tab, that can renew it."""
+        if own := self._claims[topic].get(marker):
+            self._claims[topic][marker] = replace(own, until=-inf)
 
     def release_all(self, whose: Callable[[Marker], bool]) -> None:
         for topic, claims in self._claims.items():
-            self._claims[topic] = {who: each for who, each in claims.items() if not whose(who)}
+            for marker in filter(whose, list(claims)):
+                self.release(marker, topic)
 
     def likeness(self, topic: str) -> Likeness:
         if topic not in self._likeness:

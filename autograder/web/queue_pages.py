@@ -95,7 +95,8 @@ def unskip(unit: str, topic: str) -> Response:
 def alive(unit: str, topic: str) -> Response:
     with opened(unit) as handout:
         _check(handout, topic)
-        handout.renew(visitor().marker, topic)
+        if other := handout.renew(visitor().marker, topic):
+            abort(409, f"This went back to the queue, and {other.name} has it now. Skip it.")
     return Response(status=204)
 
 

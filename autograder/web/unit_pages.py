@@ -40,7 +40,8 @@ def _sheet(unit: str) -> UnitSheet:
     office, marker = site().office, visitor().marker
     try:
         with opened(unit, all_files=True) as handout:
-            handout.release_all(lambda who: who == marker)
+            if request.headers.get("Sec-Fetch-Mode") != "cors":  # a page that refreshes itself
+                handout.release_all(lambda who: who == marker)
             board = handout.board
             return UnitSheet(
                 unit,

@@ -27,7 +27,7 @@ def test_an_answer_left_open_returns_to_the_queue(small_class):
     assert handout.next_key(LEE, "intercept") is None
     now[0] += 2
     assert handout.next_key(LEE, "intercept") == key
-    handout.renew(KIM, "intercept")
+    assert handout.renew(KIM, "intercept") == LEE
     assert handout.next_key(KIM, "intercept") is None
 
 

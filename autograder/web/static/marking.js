@@ -110,10 +110,13 @@ function total() {
 const hasUnsavedComment = () => $("#comment") && isEdited($("#comment"));
 const mayLeave = () => !hasUnsavedComment() || confirm("Leave without saving your comment?");
 
+const keyed = (key) => $(`[data-key="${CSS.escape(key)}"]`);
+
+// Keyboards differ in what the row of digits types, so what was typed is tried first.
 function keyOf(event) {
-  if (/^\d$/.test(event.key)) return event.key; // some keyboards need Shift for a digit
-  if (/^Digit\d$/.test(event.code)) return event.shiftKey ? `Shift+${event.code}` : event.code[5];
-  return event.key.length === 1 ? event.key.toLowerCase() : event.key;
+  const typed = event.key.length === 1 ? event.key.toLowerCase() : event.key;
+  if (keyed(typed) || /^\d$/.test(typed) || !/^Digit\d$/.test(event.code)) return typed;
+  return event.shiftKey ? `Shift+${event.code}` : event.code.at(-1);
 }
 
 function isTyping(event) {
@@ -131,7 +134,8 @@ addEventListener("keydown", (event) => {
   if (event.key === "Escape") return document.activeElement.blur();
   if (command ? event.key !== "Enter" : isTyping(event)) return;
   if (event.key === "Enter" && !command && event.target.matches("a, button, summary")) return;
-  const target = $(`[data-key="${CSS.escape(keyOf(event))}"]`);
+  if (event.key.startsWith("Arrow") && event.target.closest(".work")) return; // it scrolls
+  const target = keyed(keyOf(event));
   if (!target) return;
   event.preventDefault();
   // A key that is held down, or pressed before the next answer is there, is not meant for it.
@@ -189,14 +193,15 @@ addEventListener("submit", (event) => {
 addEventListener("beforeunload", (event) => hasUnsavedComment() && event.preventDefault());
 
 // An answer stays with its marker for as long as they show signs of life.
-for (const sign of ["keydown", "pointermove", "scroll"]) {
-  addEventListener(sign, () => {
-    const address = $("#page").dataset.alive;
-    if (!address || Date.now() - lastAlive < ALIVE_EVERY) return;
-    lastAlive = Date.now();
-    const body = new URLSearchParams({ token: $("[name=token]").value });
-    fetch(address, { method: "POST", body }).catch(() => {});
-  });
+async function alive(event) {
+  const page = $("#page");
+  const due = event.type === "focus" || Date.now() - lastAlive > ALIVE_EVERY;
+  if (!page.dataset.alive || !due || busy) return;
+  lastAlive = Date.now();
+  const body = new URLSearchParams({ token: $("[name=token]").value });
+  const response = await fetch(page.dataset.alive, { method: "POST", body }).catch(() => null);
+  if (response?.status === 409 && page.isConnected) refuse(await response.text());
 }
+for (const sign of ["keydown", "pointermove", "scroll", "focus"]) addEventListener(sign, alive);
 
 ready();
