@@ -116,8 +116,10 @@ def main(
     ] = None,
 ) -> None:
     stand_in = data_files.holds_stand_in(data_files.find_folder(or_stand_in=True))
-    parts, rows = phrases(QUESTION), []
+    parts = phrases(QUESTION)
     assert parts is not None
+    typer.echo("| Students | `mark`, median | `mark`, 95th percentile | formgrader, median |")
+    typer.echo("| --- | --- | --- | --- |")
     with sync_playwright() as playwright, tempfile.TemporaryDirectory() as top:
         browser = playwright.chromium.launch(
             executable_path=shutil.which("chromium") or shutil.which("chromium-browser"),
@@ -125,19 +127,16 @@ def main(
         )
         empty = make_course(Path(top, "empty"), stand_in=stand_in, units=[UNIT])
         for size in sizes or (180, 1800):
-            typer.echo(f"{size:,} students …", err=True)
             folder = CourseFolder(shutil.copytree(empty.root, Path(top, str(size))))
             answers = {f"s{number:05}": text for number, text in enumerate(parts.distinct(size))}
             graded_class(folder, UNIT, QUESTION, answers, unconfined=bool(confinement_problem()))
             page = browser.new_page(viewport={"width": 1280, "height": 800})
-            page.set_default_timeout(60_000)
+            page.set_default_timeout(120_000)
             page.add_init_script(_NOTE_THE_KEY)
             mine, theirs = ours(folder, page), formgrader(folder, page)
             figures = median(mine), quantiles(mine, n=20)[-1], median(theirs)
-            rows.append(f"| {size:,} | " + " | ".join(f"{ms:,.0f} ms" for ms in figures) + " |")
+            typer.echo(f"| {size:,} | " + " | ".join(f"{ms:,.0f} ms" for ms in figures) + " |")
             page.close()
-    typer.echo("| Students | `mark`, median | `mark`, 95th percentile | formgrader, median |")
-    typer.echo("\n".join(["| --- | --- | --- | --- |", *rows]))
 
 
 if __name__ == "__main__":

@@ -7,9 +7,7 @@ from autograder.marking.tasks import Words, model_sentence
 from autograder.notebook.unit import DECISIONS_FILE
 from autograder.pages.render import counted
 from autograder.questions.result import Result
-from autograder.questions.sentences.decisions import (
-    WHOLE_SENTENCE,
-)
+from course.sentences.judging.judge import WHOLE_SENTENCE
 
 MOST_SENTENCES = 3
 

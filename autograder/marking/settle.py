@@ -7,7 +7,6 @@ from dataclasses import dataclass, field, replace
 from autograder.notebook.outline import Entry
 from autograder.pages.render import counted
 from autograder.questions.sentences.decisions import (
-    WHOLE_SENTENCE,
     Decision,
     add_decision,
     list_decisions,
@@ -22,6 +21,7 @@ from autograder.store.gradebook.database import transaction
 from autograder.store.gradebook.history import HistoryLine, read_history
 from autograder.store.gradebook.history_table import Event
 from autograder.store.gradebook.ticks import Ticks
+from course.sentences.judging.judge import WHOLE_SENTENCE
 
 
 @dataclass(frozen=True)

@@ -22,6 +22,7 @@ class Question:
     shape_problem: Callable[[Answer], str]
     own_sample: bool = False
     ready_made: bool = field(default=False, kw_only=True)  # a function may use such routines
+    iterative: bool = field(default=False, kw_only=True)  # it may stop when it is close
 
     def call(self, arguments: Sequence[object]) -> Outcome:
         outcome = workspace.current().call(self.name, arguments)
@@ -32,6 +33,12 @@ class Question:
         if self.own_sample and not typed_id():
             return NO_ID
         return f"`{self.name}` has no answer yet." if isinstance(answer, Missing) else ""
+
+
+@dataclass(frozen=True)
+class PlotQuestion(Question):
+    needs_line: bool = True
+    vocabulary: str = ""  # the words for its data, as for a sentence
 
 
 def typed_id() -> str:
