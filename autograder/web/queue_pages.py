@@ -165,7 +165,7 @@ def _decided(handout: Handout, hold: Hold) -> str:
     """Return what changes with any decision about these words."""
     subjects = [(hold.question, hold.blank, words) for words in (hold.words, hold.unknown)]
     saved = decisions_on(handout.board.folder, handout.board.inputs.entries)
-    return digest([each for each in saved if each.subject in subjects])
+    return digest([each for each in saved if (each.question, each.blank, each.words) in subjects])
 
 
 def _check(handout: Handout, topic: str) -> None:

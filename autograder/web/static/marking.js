@@ -104,7 +104,7 @@ function total() {
   const tidy = (number) => String(Number(number.toFixed(4)));
   $("strong", output).textContent = chosen ? tidy(score) : "–";
   const cut = chosen && tidy(sum) !== tidy(score);
-  $("small", output).textContent = cut ? `The items add up to ${tidy(sum)}.` : "";
+  $("small", output).textContent = cut ? `Adds up to ${tidy(sum)}` : "";
 }
 
 const hasUnsavedComment = () => $("#comment") && isEdited($("#comment"));
