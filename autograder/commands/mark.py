@@ -18,6 +18,7 @@ from autograder.terminal import printable
 from course.errors import CourseError
 
 PORT = 8642
+_OPENING_SECONDS = 60
 _RUNNING = "`regcourse mark` is already running in this course. Use its link, or stop it first."
 
 
@@ -55,10 +56,15 @@ def mark(
         typer.echo("That link is yours alone. Make one for each assistant under Markers.")
         typer.echo("Every score is saved as it is given. Ctrl-C stops the page.")
         if not no_browser:
-            # Other users of this machine can read a browser's command line.
+            # Other users of this machine can read a browser's command line, so it gets a link
+            # that works once, and not for long.
             site.single_use[once := secrets.token_urlsafe(24)] = secret
-            opener = partial(webbrowser.open, f"{local}/join/{once}")
-            threading.Thread(target=opener, daemon=True).start()
+            for job in (
+                threading.Thread(target=webbrowser.open, args=[f"{local}/join/{once}"]),
+                threading.Timer(_OPENING_SECONDS, site.single_use.clear),
+            ):
+                job.daemon = True
+                job.start()
         signal.signal(signal.SIGTERM, lambda *_: sys.exit())
         with office.working():
             serve()
