@@ -115,7 +115,7 @@ def test_three_markers_finish_180_answers_and_the_export_is_what_they_entered(co
                 grading.join()
             keys = {}
             for page, who in shown.items():
-                assert page.locator("#written").inner_text()[:7] == texts[who][:7]
+                assert page.locator("#written").inner_text().strip().endswith(texts[who][-9:])
                 keys[page] = [str(place + 1) for place in PARTS.earned(texts[who])]
                 keys[page] += ["3"] * (turn > 10 and texts[who].startswith("The keeper"))
                 press(page, *keys[page] or "0")
