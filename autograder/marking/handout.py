@@ -16,7 +16,7 @@ MOST_UNDONE = 200
 
 
 @dataclass(frozen=True)
-class Claim:
+class Lease:
     marker: Marker
     key: Hashable
     until: float
@@ -48,18 +48,18 @@ class Handout:
 
     def __init__(self, board: Board, clock: Callable[[], float] = time.monotonic) -> None:
         self.board, self.lock, self._clock = board, threading.RLock(), clock
-        self._claims: dict[str, dict[Marker, Claim]] = defaultdict(dict)
+        self._claims: dict[str, dict[Marker, Lease]] = defaultdict(dict)
         self._seats: dict[tuple[Marker, str], Seat] = defaultdict(Seat)
         self._likeness: dict[str, Likeness] = {}
 
     def seat(self, marker: Marker, topic: str) -> Seat:
         return self._seats[marker, topic]
 
-    def claims(self, topic: str) -> list[Claim]:
+    def claims(self, topic: str) -> list[Lease]:
         return [each for each in self._claims[topic].values() if each.until > self._clock()]
 
     def next_key(self, marker: Marker, topic: str) -> Hashable | None:
-        """Claim what this marker has open, or else the likest of what nobody has."""
+        """Lease what this marker has open, or else the likest of what nobody has."""
         while (key := self._choose(marker, topic)) is not None:
             # A file can be replaced at any time, and nothing in the gradebook tells of that.
             self.board.catch_up([min(self.board.groups[topic][key].students)])
@@ -74,7 +74,7 @@ class Handout:
         for other in self.claims(topic):
             if other.key == key and other.marker != marker:
                 return other.marker
-        self._claims[topic][marker] = Claim(marker, key, self._clock() + LEASE_SECONDS)
+        self._claims[topic][marker] = Lease(marker, key, self._clock() + LEASE_SECONDS)
         return None
 
     def renew(self, marker: Marker, topic: str) -> Marker | None:
