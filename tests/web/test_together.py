@@ -35,6 +35,7 @@ def marking(folder, port=0):
             yield server, server.stdout.readline().decode().split()[-1]
         finally:
             server.terminate()
+            server.communicate()  # it has last words to print
 
 
 @pytest.fixture
