@@ -4,6 +4,7 @@ import json
 from datetime import datetime
 from pathlib import Path
 
+from autograder.authoring.course_tables import add_packaged_tables, check_table
 from autograder.authoring.release import release
 from autograder.kit import start
 from autograder.kit.start_page import INSTALLING, start_page
@@ -20,16 +21,22 @@ from course.errors import CourseError
 R_TABLE = "r-to-python.md"
 
 
-def kit_files(
-    folder: CourseFolder, units: list[str], *, stand_in: bool, now: datetime
-) -> dict[str, bytes]:
-    """Return the kit's files, all inside one folder. `now`, in UTC, makes it unlike any other."""
-    simulated = data_files.holds_stand_in(folder.data)
-    if simulated and not stand_in:
+def prepare_data(folder: CourseFolder, *, stand_in: bool) -> None:
+    """Refuse simulated data that were not asked for, and add the tables that the course lacks."""
+    if data_files.holds_stand_in(folder.data) and not stand_in:
         raise CourseError(
             "This course runs on the simulated stand-in, not the real data. To hand that to "
             "students, add --stand-in."
         )
+    add_packaged_tables(folder)
+
+
+def kit_files(
+    folder: CourseFolder, units: list[str], *, stand_in: bool, now: datetime
+) -> dict[str, bytes]:
+    """Return the kit's files, all inside one folder. `now`, in UTC, makes it unlike any other."""
+    prepare_data(folder, stand_in=stand_in)
+    simulated = data_files.holds_stand_in(folder.data)
     data = _data(folder, units)
     files = {f"{data_files.FOLDER_NAME}/{name}": content for name, content in data.items()}
     if (words := folder.vocabulary).is_file():
@@ -72,7 +79,6 @@ def _data(folder: CourseFolder, units: list[str]) -> dict[str, bytes]:
         unit, lecture = load_unit(folder, name), folder.lecture(name)
         taught = cells_of(read_course_notebook(lecture)) if lecture.is_file() else ()
         for table in tables_loaded([*unit.cells, *taught]):
-            for part in data_files.TABLES[table]:
-                data_files.checked_path(folder.data, part)
+            check_table(folder, table)
         files |= unit.students_data | files_used(taught, folder.data)
     return {name: path.read_bytes() for name, path in files.items()}
