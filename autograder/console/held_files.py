@@ -3,8 +3,8 @@
 from autograder.console.desk import Desk, Done, ReplyError
 from autograder.console.scores import AskScore
 from autograder.console.screen import named
+from autograder.marking.pending import HeldFile
 from autograder.marking.settle import give_zeros
-from autograder.marking.tasks import HeldFile
 from autograder.store.gradebook import Seen
 from autograder.store.submitted import other_files
 

@@ -12,8 +12,8 @@ from autograder.console.scores import AskScore
 from autograder.console.screen import Screen
 from autograder.console.session import Session
 from autograder.console.words import AskWords
+from autograder.marking.pending import Answers, Task, Words
 from autograder.marking.settle import decisions_on, drop_decision, in_words, user_name
-from autograder.marking.tasks import Answers, Task, Words
 from autograder.marking.waiting import every_answer, waiting
 from autograder.notebook.ipynb import read_course_notebook
 from autograder.notebook.outline import outline

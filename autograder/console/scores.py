@@ -7,8 +7,8 @@ from textwrap import shorten
 
 from autograder.console.desk import Desk, Done, ReplyError
 from autograder.console.screen import named
+from autograder.marking.pending import Answers, has_more, solution_of
 from autograder.marking.settle import Given, give_score
-from autograder.marking.tasks import Answers, has_more, solution_of
 from autograder.notebook.rubric import read_rubric
 from autograder.pages.feedback import question_asked
 from autograder.pages.render import counted, number

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from rich.text import Text
 
-from autograder.marking.tasks import shortened
+from autograder.marking.pending import shortened
 from autograder.store.gradebook import Standing
 from autograder.terminal import console, printable
 

@@ -2,8 +2,8 @@
 
 from autograder.console.desk import Desk, Done, ReplyError
 from autograder.console.screen import named
+from autograder.marking.pending import Words, model_sentence
 from autograder.marking.settle import decide_words
-from autograder.marking.tasks import Words, model_sentence
 from autograder.notebook.unit import DECISIONS_FILE
 from autograder.pages.render import counted
 from autograder.questions.result import Result

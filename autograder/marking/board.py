@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from autograder.authoring.release import is_released
-from autograder.marking.tasks import Answers, HeldFile, Task, Words, content, sameness
+from autograder.marking.pending import Answers, HeldFile, Task, Words, content, sameness
 from autograder.marking.waiting import words_in
 from autograder.notebook.outline import Entry
 from autograder.notebook.unit import DECISIONS_FILE

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from autograder.marking.tasks import HeldFile, Task, Words, alike
+from autograder.marking.pending import HeldFile, Task, Words, alike
 from autograder.notebook.outline import Entry
 from autograder.questions.sentences.holds import Hold, grouped, holds_in
 from autograder.store.gradebook import Mark, Standing

@@ -9,8 +9,8 @@ from werkzeug import Response
 from autograder.marking.board import Board, handle
 from autograder.marking.handout import Handout, Undoable
 from autograder.marking.oversight import progress
+from autograder.marking.pending import Answers, model_sentence, sameness, solution_of
 from autograder.marking.settle import Given, give_score, put_back
-from autograder.marking.tasks import Answers, model_sentence, sameness, solution_of
 from autograder.notebook.outline import Entry, hidden_part
 from autograder.notebook.rubric import read_points, read_rubric
 from autograder.pages.feedback import question_asked, sentence_of

@@ -13,7 +13,7 @@ from autograder.marking.oversight import (
     predates,
     progress,
 )
-from autograder.marking.tasks import alike
+from autograder.marking.pending import alike
 from autograder.store.gradebook import Mark
 from autograder.web.context import entry_named, only_instructor, opened, visitor
 

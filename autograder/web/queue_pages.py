@@ -6,8 +6,8 @@ from werkzeug import Response
 from autograder.marking.board import FILES, WORDS, handle
 from autograder.marking.handout import Handout, Undoable
 from autograder.marking.oversight import TITLES, topics
+from autograder.marking.pending import Answers, Words, model_sentence
 from autograder.marking.settle import decide_words, decisions_on, give_zeros
-from autograder.marking.tasks import Answers, Words, model_sentence
 from autograder.pages.feedback import sentence_of
 from autograder.questions.sentences.holds import Hold
 from autograder.store.gradebook import Seen

@@ -5,7 +5,7 @@ import pytest
 from autograder.console.desk import ReplyError
 from autograder.console.scores import read_score
 from autograder.console.screen import Screen
-from autograder.marking.tasks import alike
+from autograder.marking.pending import alike
 from autograder.store.gradebook import State, give, standing, standings
 from tests import support
 from tests.marking.small_class import ANSWERS, TO_FILE, TO_OPEN, UNIT, mark, on_page, review
