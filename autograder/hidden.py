@@ -22,6 +22,7 @@ from autograder.questions.mistakes import Mistake, common
 from autograder.questions.plots import plot
 from autograder.questions.qq_plots import qq_plot
 from autograder.questions.reference import design, fit, line, matrix_fit, sample, table
+from autograder.questions.reports import runs
 from autograder.questions.sentences.hidden_test import sentence
 from autograder.questions.sentences.key import (
     amount,
@@ -59,6 +60,7 @@ __all__ = [
     "plot",
     "prediction_ends",
     "qq_plot",
+    "runs",
     "sample",
     "sentence",
     "share",

@@ -23,7 +23,7 @@ from autograder.store.folder import SHIPPED, CourseFolder
 from course import data_files
 from course.check.workspace import LocalWorkspace, using
 
-UNITS = shipped_units()
+*UNITS, PROJECT = shipped_units()
 _SCRATCH = tempfile.TemporaryDirectory(prefix="regcourse-tests-")
 
 

@@ -37,7 +37,8 @@ def make_course(root: Path, *, stand_in: bool = False, units: Sequence[str] = ()
     for page in (SHIPPED / "notebooks").glob("*.md"):
         _add(page, folder.root / page.name)
     for unit in units or shipped_units():
-        _add(SHIPPED / "notebooks" / "lectures" / f"lecture-{unit}.ipynb", folder.lecture(unit))
+        if (lecture := SHIPPED / "notebooks" / "lectures" / f"lecture-{unit}.ipynb").is_file():
+            _add(lecture, folder.lecture(unit))
         _add(SHIPPED / "solutions" / unit / f"{unit}.ipynb", folder.source(unit))
         if not folder.release(unit).exists():
             release(folder, unit)

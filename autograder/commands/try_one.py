@@ -16,6 +16,9 @@ from course.errors import CourseError
 def try_one(
     unit: Annotated[str, typer.Argument(help="The unit, such as 03-least-squares.")],
     notebook: Annotated[Path, typer.Argument(help="A student's notebook.")],
+    files: Annotated[
+        list[Path] | None, typer.Argument(help="Files that came with it, such as a project's data.")
+    ] = None,
     unconfined: Unconfined = False,
 ) -> None:
     """Grade one notebook, show its verdicts and feedback page, and store nothing."""
@@ -30,13 +33,14 @@ def try_one(
 
     folder = CourseFolder.here()
     value = load_unit(folder, folder.unit(unit))
-    if not notebook.is_file():
-        raise CourseError(f"There is no file {notebook}.")
+    for path in (notebook, *(files := files or [])):
+        if not path.is_file():
+            raise CourseError(f"There is no file {path}.")
     if not is_released(folder, value.name):
         value = replace(value, release=None)
     unconfined = unconfined or load_settings(folder).unconfined
     require_confinement(unconfined)
-    report = grade(value, notebook.resolve(), confined=not unconfined)
+    report = grade(value, notebook.resolve(), documents=files, confined=not unconfined)
     marks = [
         Mark(e, report.results.get(e.name), report.answers.get(e.name, ""), report.scores[e.name])
         for e in value.entries

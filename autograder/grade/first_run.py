@@ -6,6 +6,7 @@ from dataclasses import replace
 from autograder.grade.flow import Binding, Effect, Sources, Step
 from autograder.grade.run import Job, Run, Tested
 from autograder.grade.typed import copied
+from autograder.grade.whole_run import with_troubles
 from autograder.notebook.cell import Cell
 from autograder.notebook.outline import Entry
 from autograder.questions.reasons import Reason
@@ -32,9 +33,12 @@ class FirstRun(Run):
                     self.tested[entries[cell.name].name] = self._test(cell)
                 elif not cell.is_test:
                     self._show(cell)
+            from_the_top = list(self.flow.steps.values())
             for name, first in self.tested.items():
                 stopped = name in self.process.stopped_before
-                if not (first.result.is_right or first.fault or stopped):
+                if entries[first.sources.test.cell.name].is_whole_run:
+                    self.tested[name] = with_troubles(first, from_the_top)
+                elif not (first.result.is_right or first.fault or stopped):
                     self.tested[name] = self._try_again(name, first)
         for entry in entries.values():
             self._trace_typed_numbers(entry)

@@ -16,7 +16,8 @@ from autograder.notebook.cell import Cell
 from autograder.notebook.identify import choose
 from autograder.notebook.inert import with_pictures_apart
 from autograder.notebook.ipynb import CannotGradeError
-from autograder.notebook.restore import restore
+from autograder.notebook.own_files import files_meant
+from autograder.notebook.restore import Restored, restore
 from autograder.notebook.unit import Unit
 from autograder.notebook.written import as_text, cells_by_question
 from autograder.questions.reasons import Reason
@@ -26,6 +27,7 @@ from autograder.sandbox.launcher import Launcher, LaunchError
 from autograder.sandbox.student_process import UnfinishedError
 from autograder.sandbox.test_process import TestProcess
 from course.errors import CourseError
+from course.own_data import is_data_file
 from course.record import ID_CELL
 
 Notebooks = str | Path | Sequence[Path]  # one file, or all that may be the one
@@ -34,7 +36,7 @@ Notebooks = str | Path | Sequence[Path]  # one file, or all that may be the one
 def grade(
     unit: Unit, notebook: Notebooks, *, documents: Sequence[Path] = (), confined: bool = True
 ) -> Report:
-    """Grade one notebook. `documents` are other files that came with it, and may hold answers."""
+    """Grade one notebook. `documents` are the other files that came with it, data too."""
     with Grader(unit, confined=confined) as grader:
         return grader.grade(notebook, documents)
 
@@ -83,13 +85,14 @@ class Grader:
                 Report.ungraded(self.unit, problem, Reason.GRADER_FAILED), faults=(fault,)
             )
 
-    def _report(self, given: Sequence[Cell], documents: Sequence[Path]) -> Report:
+    def _report(self, given: Sequence[Cell], files: Sequence[Path]) -> Report:
         unit, draft = self.unit, restore(given, self.unit)
         draft.cells = [
             with_pictures_apart(c) if c.is_added or c.is_answer else c for c in draft.cells
         ]
         written = cells_by_question(draft)
-        run = FirstRun(Job(draft, written, self._launcher, self._tests))
+        own_files, documents = _sorted_out(draft, files)
+        run = FirstRun(Job(draft, written, self._launcher, self._tests, own_files))
         results, faults = self._results(Unseen(run, given, bool(documents)))
         later = {c.name for c in draft.later} - {n for n, r in results.items() if r.is_right}
         unasked = {e.name: held(e, Reason.ADDED_LATER) for e in unit.entries if e.name in later}
@@ -101,6 +104,8 @@ class Grader:
                 own = {*written[name], *(cell for cell in helpers if not cell.is_set_up)}
                 written[name] = [cell for cell in draft.cells if cell in own]
         answers = {name: as_text(cells) for name, cells in written.items()}
+        if data := list(dict.fromkeys(own_files.values())):  # so that new data reopen a hand score
+            answers |= {n: f"{a}\n(Data: {_named(data)}.)" for n, a in answers.items() if a}
         for name in answers if documents else ():
             # Even an open answer that has words may only point to the document.
             if name not in results or results[name].reason is Reason.DOCUMENT:
@@ -134,6 +139,15 @@ class Grader:
         right = {name: each.result for name, each in run.tested.items() if each.result.is_right}
         entries = run.job.entries.values()
         return {e.name: right.get(e.name) or held(e, reason, subject) for e in entries}, faults
+
+
+def _sorted_out(draft: Restored, files: Sequence[Path]) -> tuple[dict[str, Path], list[Path]]:
+    """Return the data that a report reads, and the documents, which may hold answers."""
+    by_name = {str(path): path for path in files}
+    meant = files_meant(draft.cells, list(by_name)) if draft.unit.takes_own_data else {}
+    own = {name: by_name[path] for name, path in meant.items()}
+    rest = (path for path in files if path not in own.values())
+    return own, [path for path in rest if path.suffix == ".txt" or not is_data_file(path.name)]
 
 
 def _named(documents: Sequence[Path]) -> str:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import Path
 
 from msgspec import structs
 
@@ -29,8 +30,13 @@ from autograder.sandbox.wire import (
     Value,
 )
 
-# Only a hint of what to load before forking. A notebook can import any of them without it.
-_LIBRARIES = {"matplotlib": "plot|hist|seaborn", "seaborn": "seaborn", "sklearn": "sklearn"}
+# The libraries to load before forking, and what in a notebook hints at each.
+_LIBRARIES = {
+    "matplotlib": "plot|hist|seaborn",
+    "openpyxl": "[Ee]xcel|openpyxl",
+    "seaborn": "seaborn",
+    "sklearn": "sklearn",
+}
 
 
 @dataclass(frozen=True)
@@ -41,6 +47,7 @@ class Job:
     written: Mapping[str, Sequence[Cell]]  # each question's cells
     launcher: Launcher
     tests: TestProcess
+    own_files: Mapping[str, Path]  # the student's data, by the paths that their code gives
 
     @cached_property
     def code(self) -> list[Cell]:
@@ -76,7 +83,7 @@ class Run:
         self.job, self.flow, self._put_back = job, Flow(), put_back
         code = "\n".join(cell.source for cell in job.code if not cell.is_test)
         libraries = [name for name, hint in _LIBRARIES.items() if re.search(hint, code)]
-        self.process = StudentProcess(job.launcher, libraries)
+        self.process = StudentProcess(job.launcher, libraries, job.own_files)
         self._functions = {e.name for e in job.entries.values() if e.is_function}
         plots = [entry.name for entry in job.entries.values() if entry.kind == "plot"]
         self._draws = {cell: name for name in plots for cell in self._own_cells(name, True)}

@@ -25,6 +25,7 @@ NEEDS = (
     "jupyterlab-deck",
     "matplotlib",
     "numpy",
+    "openpyxl",
     "pandas",
     "pillow",
     "pyspellchecker",

@@ -14,6 +14,7 @@ from functools import partial
 from pathlib import Path
 
 from course.errors import CourseError
+from course.own_data import is_data_file
 
 MB = 10**6
 MAX_DOWNLOAD_BYTES = 1000 * MB
@@ -67,7 +68,9 @@ def open_download(path: Path) -> Iterator[list[File]]:
         raise ArchiveError(f"There is no file or folder {path}.")
     if path.is_dir():
         yield _within_limits(_walk(path), path.name, MAX_DOWNLOAD_BYTES)
-    elif path.suffix.lower() == ".zip" or zipfile.is_zipfile(path):
+    elif path.suffix.lower() == ".zip" or (
+        zipfile.is_zipfile(path) and not is_data_file(path.name)
+    ):
         with _open_zip(path, path.name) as archive:
             yield _within_limits(_members(archive, path.name), path.name, MAX_DOWNLOAD_BYTES)
     else:

@@ -23,6 +23,7 @@ from autograder.store.gradebook.due_dates import course_zone
 from autograder.store.inputs import load_unit
 from autograder.store.submitted import OTHER_FILES, TIMESTAMP_FILE, note, submitters
 from course.errors import CourseError
+from course.own_data import is_data_file
 
 _MAX_EXTENSION_DAYS = 366
 _DAY = timedelta(days=1)
@@ -52,10 +53,14 @@ def give_notebook(folder: CourseFolder, unit: str, student: str, path: Path) -> 
     """
     with open_download(path) as files:
         choice = choose(files, load_unit(folder, unit))
+    place = folder.submitted(student, unit).parent
+    only_data = not choice.candidates and all(is_data_file(d.file.name) for d in choice.documents)
+    if only_data and choice.documents and folder.submitted(student, unit).is_file():
+        submissions.add_documents(place, choice.documents)  # forgotten, and sent afterwards
+        return None
     if choice.cause:
         raise CourseError(f"Nothing was collected. {choice.cause}")
     record, kept = receipts.load_record(folder, unit), None
-    place = folder.submitted(student, unit).parent
     from_elsewhere = not path.resolve().is_relative_to(place.resolve())
     if not submissions.holds_already(folder, student, unit, choice):
         kept = submissions.put(folder, student, unit, replace(choice, documents=[]))

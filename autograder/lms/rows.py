@@ -56,9 +56,10 @@ def owners(export: Roster, known: dict[str, Person], record: UnitRecord) -> list
 def _with_zeros(row: Row, key: str) -> Row:
     """A spreadsheet saves the username 00124 as 124, which the LMS would not know again."""
     short = key.lstrip("0")
-    if not short.isdecimal() or key in row.cells:
+    if not short.isdecimal() or key in row.cells or short not in row.cells:
         return row
-    return replace(row, cells=tuple(key if cell == short else cell for cell in row.cells))
+    place = row.cells.index(short)  # ids stand before the grades, of which one may be 124 too
+    return replace(row, cells=(*row.cells[:place], key, *row.cells[place + 1 :]))
 
 
 def _by_number(

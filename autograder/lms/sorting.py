@@ -8,8 +8,10 @@ from autograder.lms.download import is_clutter
 from autograder.notebook.cell import Cell
 from autograder.notebook.identify import identify
 from autograder.notebook.ipynb import CannotGradeError, submitted_cells
+from autograder.notebook.own_files import files_meant
 from autograder.notebook.unit import Unit
 from autograder.store.submitted import MAX_OTHER_FILES, OTHER_FILES
+from course.own_data import is_data_file
 
 CLUTTER = "left by an operating system, an editor or the LMS"
 _NO_QUESTION = "names none of the questions"
@@ -69,7 +71,8 @@ class Choice:
 
 def choose(files: list[File], unit: Unit) -> Choice:
     documents: list[Candidate] = []
-    candidates, lines = _candidates(files, documents)
+    data: list[File] = []
+    candidates, lines = _candidates(files, documents, data)
     unread = [line for line in lines if line.fate is Fate.HELD]
     read = {each.file.path: _cells(each.content) for each in candidates}
     known = {path: identify(cells, unit) for path, cells in read.items() if cells}
@@ -95,6 +98,11 @@ def choose(files: list[File], unit: Unit) -> Choice:
         else:
             kept.append(replace(each, is_assignment=known.get(each.file.path) in ours))
 
+    if unit.takes_own_data:
+        cells = [cell for each in kept for cell in read[each.file.path]]
+        own = _own_data(data, cells, MAX_OTHER_FILES - len(documents))
+        fates = {file.path: _keep_data(file, documents) for file in own}
+        lines = [fates.get(line.path, line) for line in lines]
     if len(kept) == 1 and not unread:
         path = kept[0].file.path
         kind, other = (path in known and known[path].other) or ("", "")
@@ -116,14 +124,31 @@ def choose(files: list[File], unit: Unit) -> Choice:
     return Choice(kept, cause, lines, documents=documents)
 
 
+def _own_data(data: list[File], cells: list[Cell], room: int) -> list[File]:
+    """Return those to keep. What the code names is kept whatever else came, and counts as last."""
+    oldest_first = data[::-1]
+    meant = files_meant(cells, [file.path for file in oldest_first]).values()
+    return sorted(oldest_first, key=lambda file: file.path in meant)[max(0, len(data) - room) :]
+
+
+def _keep_data(file: File, documents: list[Candidate]) -> Line:
+    try:
+        if file.size >= MAX_NOTEBOOK_BYTES:
+            raise ArchiveError(f"data over the limit of {MAX_NOTEBOOK_BYTES // MB} MB")
+        documents.append(Candidate(file, file.read()))
+    except ArchiveError as error:
+        return Line(file.path, Fate.IGNORED, str(error))
+    return Line(file.path, Fate.COLLECTED, f"data, kept in {OTHER_FILES}/")
+
+
 def _listed(candidates: list[Candidate]) -> str:
     return ", ".join(each.file.name for each in candidates[:5])
 
 
 def _candidates(
-    files: list[File], documents: list[Candidate], *, nested: bool = False
+    files: list[File], documents: list[Candidate], data: list[File], *, nested: bool = False
 ) -> tuple[list[Candidate], list[Line]]:
-    """Return the notebooks and the other files' fates, and add any documents to `documents`."""
+    """Return the notebooks and the other files' fates, and add to `documents` and `data`."""
     candidates: list[Candidate] = []
     lines: list[Line] = []
     for file in files:
@@ -133,7 +158,7 @@ def _candidates(
             elif len(candidates) >= _MAX_CANDIDATES:
                 raise ArchiveError(f"More than {_MAX_CANDIDATES} notebooks were handed in.")
             elif file.ending == "zip" and not nested:
-                inner, inner_lines = _candidates(files_inside(file), documents, nested=True)
+                inner, inner_lines = _candidates(files_inside(file), documents, data, nested=True)
                 candidates += inner
                 lines += [Line(file.path, Fate.IGNORED, "a zip: see its files"), *inner_lines]
             elif (content := _notebook_in(file)) is not None:
@@ -141,6 +166,8 @@ def _candidates(
             else:
                 if keep := _is_document(file) and len(documents) < MAX_OTHER_FILES:
                     documents.append(Candidate(file, file.read()))
+                elif is_data_file(file.name):
+                    data.append(file)
                 lines.append(Line(file.path, Fate.IGNORED, "not a notebook" + _KEPT * keep))
         except ArchiveError as error:
             lines.append(Line(file.path, Fate.HELD, str(error)))

@@ -31,6 +31,10 @@ class Entry:
         return self.kind.endswith("function")
 
     @property
+    def is_whole_run(self) -> bool:
+        return self.kind == "report"
+
+    @property
     def graded_cell(self) -> str:
         """The id under which the gradebook keeps this question's score."""
         return self.name if self.is_open else self.name + TEST_SUFFIX

@@ -43,6 +43,11 @@ class Unit:
     def entries(self) -> list[Entry]:
         return outline(self.source)
 
+    @property
+    def takes_own_data(self) -> bool:
+        """Whether students hand in data files for their notebooks to read."""
+        return any(entry.is_whole_run for entry in self.entries)
+
     @cached_property
     def solved(self) -> dict[str, Cell]:
         """The source's cells by name: the model answers, and the tests with their hidden parts."""

@@ -121,7 +121,7 @@ def _open_answer(draft: Restored, answer: Cell, added: Sequence[Cell]) -> list[C
     # Code under an answer is part of it: a plot that the words speak of, or a project's analysis.
     working = [cell for cell in added if _is_prose(cell, draft) or _is_working(cell, draft)]
     if answer.text and not answer.untouched:
-        return [answer, *working]
+        return [cell for cell in draft.cells if cell is answer or cell in working]
     if answer.origin in draft.later:
         return working
     # A needless look costs a person seconds. An answer that is overlooked costs its points.
@@ -143,7 +143,8 @@ def _is_working(cell: Cell, draft: Restored) -> bool:
     """Say whether this is code of the student's own that does something, and answers no test."""
     if not cell.is_code or cell.fills or any(part.text == cell.text for part in draft.unit.cells):
         return False
-    answers_another = any(cell.binds(e.name) for e in draft.unit.entries if not e.is_open)
+    tested = (e.name for e in draft.unit.entries if not (e.is_open or e.is_whole_run))
+    answers_another = any(map(cell.binds, tested))
     return not answers_another and any(map(_does_work, statements(cell.source)))
 
 

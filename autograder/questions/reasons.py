@@ -21,6 +21,7 @@ class Reason(StrEnum):
     REWORDED = "reworded"
     ADDED_LATER = "added later"
     SENTENCE_NOT_RUN = "sentence not run"
+    DOES_NOT_RUN = "does not run here"
     # It may have inherited its fault.
     CHANGED_INPUT = "changed input"
     SHARED_WORKING = "shared working"
@@ -58,6 +59,7 @@ _CAUSES = _OURS | {
     Reason.REWORDED: "This question was set differently in the notebook that was handed in.",
     Reason.ADDED_LATER: "This question was added after this copy of the notebook was handed out.",
     Reason.SENTENCE_NOT_RUN: "Python could not run the cell with this sentence ({}).",
+    Reason.DOES_NOT_RUN: "The notebook did not run from top to bottom here. {}",
     Reason.CHANGED_INPUT: "This answer is not right, and the line `{}` may be the reason.",
     Reason.SHARED_WORKING: "This answer is not right, and uses `{}`, which may be the reason.",
     Reason.NEEDS_OWN_INPUT: "This answer builds on `{}`, and could not be tried apart from it.",

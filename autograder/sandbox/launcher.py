@@ -5,7 +5,7 @@ import socket
 import subprocess
 import sys
 import threading
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -14,6 +14,7 @@ import msgspec
 import psutil
 
 from autograder.notebook.data_use import tables_loaded
+from autograder.notebook.limits import MB
 from autograder.notebook.unit import Unit
 from autograder.sandbox import janitor
 from autograder.sandbox.child import Child, EndedError, StudentChild
@@ -66,9 +67,10 @@ class Launcher:
     def tests(self) -> Child:
         return Child(*self._start("tests"))
 
-    def student(self, libraries: Collection[str]) -> StudentChild:
+    def student(self, libraries: Collection[str], files: Mapping[str, Path]) -> StudentChild:
         try:
             self.scratch.empty_work()
+            self.scratch.bring(files, self.limits.disk_mb * MB)
             flag = None if self.fork else self.scratch.interrupt
             return StudentChild(
                 *self._start("student", *libraries), self.limits, self.scratch, flag

@@ -5,6 +5,7 @@ import shutil
 import tempfile
 import time
 import uuid
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -86,6 +87,15 @@ class Scratch:
     def empty_work(self) -> None:
         self.work.mkdir(exist_ok=True)
         _empty(self.work)
+
+    def bring(self, files: Mapping[str, Path], room: float) -> None:
+        """Copy files into the work folder. The code will find missing any that does not fit."""
+        for name, path in files.items():
+            with suppress(OSError, ValueError):
+                target = (self.work / name).resolve()
+                if target.is_relative_to(self.work) and (room := room - path.stat().st_size) > 0:
+                    target.parent.mkdir(parents=True, exist_ok=True)
+                    shutil.copyfile(path, target)
 
     def remove(self) -> None:
         with suppress(OSError):

@@ -1,8 +1,9 @@
 """One student's process as the grader drives it, started again whenever it has to be killed."""
 
 import time
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from autograder.sandbox.child import EndedError, StudentChild
@@ -30,7 +31,13 @@ class Attempt:
 
 
 class StudentProcess:
-    def __init__(self, launcher: Launcher, libraries: Collection[str] = ()) -> None:
+    def __init__(
+        self,
+        launcher: Launcher,
+        libraries: Collection[str] = (),
+        files: Mapping[str, Path] | None = None,
+    ) -> None:
+        self._files = files or {}
         self._launcher, self._limits, self._libraries = launcher, launcher.limits, libraries
         self._child: StudentChild | None = None
         self._history: list[tuple[_Request, float | None]] = []  # with its lead, if it was stopped
@@ -114,7 +121,7 @@ class StudentProcess:
         self._starts += 1
         if self._starts > MAX_STARTS:
             raise UnfinishedError("The notebook had to be started again too many times.")
-        child = self._child = self._launcher.student(self._libraries)
+        child = self._child = self._launcher.student(self._libraries, self._files)
         limit = self._limits.seconds
         for request, lead in self._history:
             # One that was stopped gets time enough to reach the statement that did not end.

@@ -35,6 +35,7 @@ axes.plot([1, 2], [3, 4], label="line")
 axes.set(xlabel="x", ylabel="y")
 axes.legend()
 """,
+    "openpyxl": "import openpyxl",  # which reads the system's list of file types, while it may
     "seaborn": "import seaborn",
     "sklearn": "import sklearn.linear_model, sklearn.metrics",
 }

@@ -1,6 +1,7 @@
 """Self-checks: what the visible part of a test cell calls. They hold no answer key."""
 
 from course.check.hand_in import summary
+from course.check.own_report import report
 from course.check.self_checks import (
     function,
     model,
@@ -21,6 +22,7 @@ __all__ = [
     "open_question",
     "plot",
     "random_function",
+    "report",
     "sentence",
     "summary",
     "table",

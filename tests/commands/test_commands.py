@@ -14,7 +14,7 @@ from autograder.store.folder import SHIPPED, CourseFolder
 from autograder.store.gradebook import State, standings
 from course import __version__, data_files
 from course.errors import CourseError
-from tests.support import UNITS, command, new_course, source
+from tests.support import PROJECT, UNITS, command, new_course, source
 
 ONE = UNITS[0]
 
@@ -118,7 +118,7 @@ def test_the_demo_plays_the_whole_week(demo):
     assert {each.state for each in everyone} == set(State)
     with (folder.root / "upload.csv").open(encoding="utf-8-sig") as upload:
         assert len([row for row in csv.DictReader(upload) if row["ID"]]) == len(scores)
-    assert folder.units() == UNITS
+    assert folder.units() == [*UNITS, PROJECT]
     assert "invented" in printed
     assert ("SIMULATED" in printed) == data_files.holds_stand_in(folder.data)
 

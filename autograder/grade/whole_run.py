@@ -1,0 +1,25 @@
+"""Whether a report runs from top to bottom, which its test cannot see for itself."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from autograder.grade.flow import Step
+from autograder.grade.run import Tested
+from autograder.questions.reasons import Reason
+from autograder.questions.result import Note
+
+
+def with_troubles(tested: Tested, steps: Sequence[Step]) -> Tested:
+    """It loses its points only for an error that the student saw too, and nothing here caused."""
+    first = next((step for step in steps if step.failure or step.done.unavailable), None)
+    if first is None or tested.fault:
+        return tested
+    start = first.cell.source.strip().partition("\n")[0][:50].replace("`", "'")
+    what = first.failure or f"needs what the grader lacks ({first.done.unavailable})"
+    said = f"The cell that begins `{start}` {what}."
+    saved = first.cell.saved
+    if saved and saved.failed and not first.stopped:
+        result = tested.result.scored(0.0, Note(said, "cell raised an error"))
+    else:
+        result = replace(tested.result, notes=()).held(Reason.DOES_NOT_RUN, said)
+    return replace(tested, result=result)

@@ -1,0 +1,31 @@
+"""The self-check of a report on the student's own data."""
+
+from pathlib import Path
+
+from course.check import shapes, verdicts
+from course.check.answers import Answer
+from course.check.question import Question
+from course.check.say import CheckState, Said
+from course.journal import current as current_journal
+from course.own_data import files_named, is_near
+
+
+def report(name: str) -> Question:
+    """The answer is the student's own table, and the whole notebook should run on it elsewhere."""
+    question = Question(name, lambda _: "")
+    verdicts.run(question, lambda answer: _look(name, answer))
+    return question
+
+
+def _look(name: str, answer: Answer) -> Said:
+    journal = current_journal()
+    named = files_named(run.source for run in journal.latest.values()) if journal else []
+    if far := [path for path in named if not is_near(path)]:
+        return Said(
+            CheckState.PROBLEM,
+            f"Grading runs on another computer, with no internet, where `{far[0]}` does not exist. "
+            "Put the file in this notebook's folder, and read it by its name alone.",
+        )
+    there = [f"`{path}`" for path in named if Path(path).is_file()]
+    files = f"Hand in {', '.join(there)} with" if there else "No data file is named in"
+    return Said(CheckState.FINE, f"`{name}` is {shapes.in_words(answer)}. {files} this notebook.")
