@@ -64,7 +64,9 @@ def errors(curve, size, years):
 def test_what_the_lecture_says_of_the_sliders():
     own, held_out = np.transpose([errors(curves.polynomial, d, 10) for d in range(2, 13)])
     assert np.ptp(own) < 0.05 and held_out[4:].min() > 20
-    assert held_out.argmin() == 4 - 2 and errors(curves.polynomial, 4, 20)[1] > 10
+    assert held_out.argmin() == 4 - 2
+    assert errors(curves.polynomial, 4, 8)[1] > errors(curves.polynomial, 1, 8)[1]
+    assert max(errors(curves.polynomial, 3, years)[1] for years in range(2, 21, 2)) < 3.1
     assert max(errors(curves.spline, knots, 10)[1] for knots in range(13)) < 6
     said = curves.draw_forecasts(data.co2(), degree=4, knots=1, years=10).get_label()
     assert f"degree 4: RMSE {own[2]:.2f} ppm on the fitted years, {held_out[2]:.1f} held" in said
