@@ -20,10 +20,19 @@ from course.check.answers import Answer, Missing, Outcome
 from course.check.describe import describe
 from course.check.describe_fit import is_fit
 
-READY_MADE_LIBRARIES = {"statsmodels": "statsmodels", "sklearn": "scikit-learn"}
+READY_MADE_LIBRARIES = {"statsmodels": "statsmodels", "sklearn": "scikit-learn", "patsy": "patsy"}
 READY_MADE_NAMES = {
     "numpy": {"polyfit", "fit", "_fit", "lstsq"},
-    "scipy": {"linregress", "curve_fit", "lstsq", "zscore", "zmap", "leastsq", "least_squares"},
+    "scipy": {
+        "linregress",
+        "curve_fit",
+        "lstsq",
+        "zscore",
+        "zmap",
+        "leastsq",
+        "least_squares",
+        "f_oneway",
+    },
     "statistics": {"linear_regression"},
 }
 

@@ -101,7 +101,8 @@ def _as_code(value: object, arrays: bool) -> str:
 def _argument(value: object, arrays: bool) -> object:
     if not isinstance(value, list):
         return value
-    return np.array(value, dtype=float) if arrays else pd.Series(value, dtype=float)
+    kind = str if all(isinstance(entry, str) for entry in value) else float
+    return np.array(value, dtype=kind) if arrays else pd.Series(value, dtype=kind)
 
 
 def _same(result: shapes.Array, literal: ArrayLike) -> bool:
@@ -111,7 +112,7 @@ def _same(result: shapes.Array, literal: ArrayLike) -> bool:
 
 def _show(values: ArrayLike) -> str:
     array = np.asarray(values, dtype=float)
-    if array.size > 8:
+    if array.size > 16:
         return shapes.shape_in_words(array.shape)
     text = np.array2string(array, separator=", ", formatter={"float_kind": "{:.7g}".format})
     return text.replace("\n", "")

@@ -1,6 +1,27 @@
 """The catalogue of known mistakes in code: `common` by name, and lists for each formula."""
 
-from autograder.questions.mistakes import bends, common, conditions, factors, line, multiple, spread, uncertainty, values
+from autograder.questions.mistakes import (
+    bends,
+    common,
+    conditions,
+    factors,
+    line,
+    multiple,
+    spread,
+    uncertainty,
+    values,
+)
 from autograder.questions.mistakes.mistake import Mistake
 
-__all__ = ["Mistake", "bends", "common", "conditions", "factors", "line", "multiple", "spread", "uncertainty", "values"]
+__all__ = [
+    "Mistake",
+    "bends",
+    "common",
+    "conditions",
+    "factors",
+    "line",
+    "multiple",
+    "spread",
+    "uncertainty",
+    "values",
+]
