@@ -94,7 +94,7 @@ def _general_slips(right: shapes.Array) -> dict[str, shapes.Array]:
 def _as_code(value: object, arrays: bool) -> str:
     """Write an argument so that the student can paste the call into a cell."""
     if not isinstance(value, list):
-        return str(value)
+        return repr(value) if isinstance(value, str) else str(value)
     return f"np.array({value})" if arrays else f"pd.Series({value})"
 
 

@@ -72,5 +72,5 @@ def _draw_line(axes: Axes, birds: pd.DataFrame, slope: float, **style: str) -> N
 
 def slide_apart(penguins: pd.DataFrame) -> None:
     """Let the reader slide the species apart, and watch the pooled slope change its sign."""
-    distance = Slider("Distance between species (% of real)", 0, FARTHEST, step=10, start=100)
+    distance = Slider("Distance (% of real)", 0, FARTHEST, step=10, start=100)
     play(partial(draw_apart, penguins), apart=distance)
