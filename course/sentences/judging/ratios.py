@@ -63,7 +63,7 @@ def change_in(reading: Reading, way: Reading | None, wanted: Wanted) -> RatioRea
         said = {sign_of(sense, wanted) for each in around for sense in each.senses} - {0}
         said |= {term.number.sign} - {0} if wording is Wording.PERCENT else set()
         values = tuple(abs(value) for value in term.number.readings)
-        in_units = any(each.tags & {"unit", "variable"} for each in following)
+        in_units = any(each.tags & {"unit", "unit_word", "variable"} for each in following)
         claim = _claim(values, wording, said, in_units, wanted)
         if term.number.sign < 0 and wording is not Wording.PERCENT and "correct" in claim.tags:
             claim = NumberTags(frozenset({"incorrect", "familiar"}), claim.truth)

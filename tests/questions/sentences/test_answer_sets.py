@@ -60,7 +60,9 @@ def test_the_self_check_passes_most_answers_and_those_are_seldom_held(name):
     check_verdicts(passed, held_at_most=0.02)
 
 
-@pytest.mark.parametrize(("name", "most"), [("everyday", 0.05), ("textbook", 0.07)])
+@pytest.mark.parametrize(
+    ("name", "most"), [("everyday", 0.05), ("textbook", 0.07), ("groups-and-curves", 0.07)]
+)
 def test_single_wordings(name, most):
     check_verdicts(wordings(f"{name}-wordings.txt"), held_at_most=most)
 
