@@ -1,5 +1,6 @@
 """Every known mistake in code loses its points, and is not hidden behind another's message."""
 
+from inspect import signature
 from unittest import mock
 
 import pytest
@@ -35,8 +36,8 @@ def test_each_mistake_is_named_when_it_is_made(judge, test, monkeypatch):
     workspace.namespace["student_id"] = "s1001"
     with mock.patch.object(hidden, judge) as declared:
         workspace.test(test)
-    question, _, right, *_, mistakes = arguments = declared.call_args.args
-    for mistake in mistakes:
+    question, _, right, *_ = arguments = declared.call_args.args
+    for mistake in signature(getattr(hidden, judge)).bind(*arguments).arguments.get("mistakes", ()):
         answer = workspace.namespace[question.name] = answer_that_makes(mistake, judge)
         with using(workspace):
             score = getattr(hidden, judge)(*arguments)

@@ -91,7 +91,7 @@ ONE_WAY_F = (
     ),
     Mistake(
         "degrees of freedom left out",
-        "This is the ratio of the two sums of squares. Divide each by its degrees of freedom first.",
+        "This is the ratio of the sums of squares. Divide each by its degrees of freedom first.",
         _from_fit(lambda f: f.ess / f.ssr),
     ),
     Mistake(

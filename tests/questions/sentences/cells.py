@@ -1,5 +1,6 @@
 """Run the sentence questions' real test cells, out of solutions/, on typed answers."""
 
+import ast
 import functools
 import json
 import os
@@ -43,6 +44,13 @@ def _hidden_call(name):
 
 def template(name):
     return _hidden_call(name).args[0].template
+
+
+def declared(name):
+    """The arguments that the released self-check is given by name, such as `kinds`."""
+    tree = ast.parse(sentence_cells()[name].partition(BEGIN_HIDDEN)[0])
+    named = (node for node in ast.walk(tree) if isinstance(node, ast.keyword))
+    return {node.arg: ast.literal_eval(node.value) for node in named}
 
 
 def typed(name, *blanks):

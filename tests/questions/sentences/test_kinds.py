@@ -17,6 +17,13 @@ from tests.questions.sentences import cells
 SHIPPED = Path(course.sentences.__file__).parent
 # For each blank, a right filling and a wrong one of the same kind.
 TWINS = {
+    "flipper_level": "Chinstrap/Gentoo, flipper/mass, 5.72/27.1, longer/shorter, Adelie/Gentoo",
+    "flipper_means": "190.1/195.8, Adelie/Gentoo, 217.2/27.13",
+    "flipper_sexes": "4.62/6.85, Adelie/Chinstrap, 8.83/4.22",
+    "penguin_paradox": "falls/rises, rises/falls, 2.92/4.11",
+    "bmi_log_slope": "progression/BMI, rises/falls, 7.1%/1.9%",
+    "bmi_elasticity": "BMI/progression, percent/percentage point, rises/falls, 1.86%/7.14%",
+    "hdl_points": "-0.876/0.876, percentage points/percent, 26.8/8.76",
     "chest_slope": "girth/height, cm/inch, mass/age, 16.5/61.5",
     "chest_intercept": "-2917/2917, mass/height, girth/age, 0/350",
     "air_intercept": "wind/gust, 0/4.3, AQI/PM2.5, 48.2/38.8",
@@ -65,10 +72,14 @@ def test_a_blank_passes_the_answer_to_any_other_blank_of_its_kind():
     blanks = [
         (name, place, kind, cells.model_answer(name)[place])
         for name in cells.sentence_cells()
-        for place, kind in enumerate(kinds_of(cells.template(name)))
+        for place, kind in enumerate(
+            kinds_of(cells.template(name), cells.declared(name).get("kinds", ()))
+        )
     ]
+    words = {name: cells.declared(name).get("vocabulary") for name in cells.sentence_cells()}
     for name, place, kind, _ in blanks:
-        for text in {text for _, _, other, text in blanks if other is kind}:
+        alike = (text for n, _, other, text in blanks if other is kind and words[n] == words[name])
+        for text in set(alike):
             filled = list(cells.model_answer(name))
             filled[place] = text
             assert cells.verdict_of_check(name, filled) == "Looks fine", (name, filled)
@@ -77,12 +88,15 @@ def test_a_blank_passes_the_answer_to_any_other_blank_of_its_kind():
 def test_students_get_each_sentence_with_its_kinds_and_nothing_more():
     forms = tomllib.loads((SHIPPED / "forms.toml").read_text(encoding="utf-8"))
     bare = [re.sub(r"\[\w+\]", BLANK, " ".join(form.split())) for form in forms.pop("sentences")]
-    assert (bare, forms) == ([cells.template(name) for name in cells.sentence_cells()], {})
+    listed = [name for name in cells.sentence_cells() if not cells.declared(name)]
+    assert (bare, forms) == ([cells.template(name) for name in listed], {})
     released = {cell_id(c): c.source for u in support.UNITS for c in support.assignment(u).cells}
     for name in cells.sentence_cells():
         test = ast.parse(released[name + TEST_SUFFIX])
         said = [node.value for node in ast.walk(test) if isinstance(node, ast.Constant)]
-        assert said == [name, cells.template(name)]
+        given = cells.declared(name)
+        allowed = {name, cells.template(name), given.get("vocabulary"), *given.get("kinds", ())}
+        assert set(said) <= allowed
         assert set(re.findall(r"\[.*?\]", released[name])) == {BLANK}
 
 
