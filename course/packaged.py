@@ -10,11 +10,12 @@ import zlib
 from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
-from typing import Any
-
-import pandas as pd
+from typing import TYPE_CHECKING, Any
 
 from course.data_files import DataError
+
+if TYPE_CHECKING:  # a quiet `grade` reads the names here, and must not wait for pandas
+    import pandas as pd
 
 DAYS_IN_YEAR = 365.25
 
@@ -28,6 +29,8 @@ def _statsmodels(name: str) -> Any:
 
 
 def _co2() -> Any:
+    import pandas as pd
+
     weeks = _statsmodels("co2").dropna().rename_axis("date").reset_index()
     return weeks.assign(t=(weeks["date"] - pd.Timestamp("1980-01-01")).dt.days / DAYS_IN_YEAR)
 
@@ -38,7 +41,12 @@ def _diabetes() -> Any:
 
 
 def _causaldata(name: str) -> Any:
-    return import_module(f"causaldata.{name}").load_pandas().data.drop(columns="data_id")
+    return import_module(f"causaldata.{name}").load_pandas().data
+
+
+def _smokers() -> Any:
+    columns = ["qsmk", "sex", "age", "smokeintensity", "wt71", "wt82_71"]
+    return _causaldata("nhefs_complete")[columns]
 
 
 PACKAGED: dict[str, Callable[[], Any]] = {
@@ -48,8 +56,9 @@ PACKAGED: dict[str, Callable[[], Any]] = {
     "diabetes": _diabetes,
     "election": lambda: _statsmodels("anes96"),
     "visits": lambda: _statsmodels("randhie"),
-    "nsw": lambda: _causaldata("nsw_mixtape"),
-    "cps": lambda: _causaldata("cps_mixtape"),
+    "nsw": lambda: _causaldata("nsw_mixtape").drop(columns="data_id"),
+    "cps": lambda: _causaldata("cps_mixtape").drop(columns="data_id"),
+    "smokers": _smokers,
 }
 
 
@@ -67,12 +76,14 @@ def pack(table: str) -> bytes:
     return gzip.compress(text.encode(), compresslevel=6, mtime=0)
 
 
-def unpack(content: bytes) -> pd.DataFrame:
+def unpack(content: bytes) -> "pd.DataFrame":
+    import pandas as pd
+
     rows = pd.read_csv(io.BytesIO(gzip.decompress(content)))
     return rows.assign(date=pd.to_datetime(rows["date"])) if "date" in rows else rows
 
 
-def read(file: Path) -> pd.DataFrame:
+def read(file: Path) -> "pd.DataFrame":
     try:
         return unpack(file.read_bytes())
     except (gzip.BadGzipFile, EOFError, ValueError, zlib.error) as error:
