@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+from course.sentences.judging import digits
 from course.sentences.judging.ratios import change_in
 from course.sentences.judging.tagging import Lean, NumberTags, sign_of
 from course.sentences.judging.verdict import HELD, BlankVerdict, wrong
@@ -104,10 +105,19 @@ def _together(way: Reading, size: Reading, wanted: Wanted) -> tuple[Signs, Signs
         return Signs(Lean(-1, -1), None, context), Signs(only_asides, overruled)
     if truth < 0:
         return Signs(Lean(1, -1, change_will_do=True), None, context), Signs(only_asides)
+    if down and not _has_the_size(size, wanted):
+        return Signs(Lean(1, 1), None, context), Signs(only_asides)
     if down:
         # "-358 kg lighter" is true, but is it meant?
         return Signs(Lean(-1, 1), HELD, context), Signs(only_asides)
     return Signs(Lean(1, 1, True), None, context), Signs(only_asides, wrong("wrong-sign"))
+
+
+def _has_the_size(size: Reading, wanted: Wanted) -> bool:
+    """A ratio's size depends on its wording, so any number may be the right one."""
+    numbers = (value for term in size.terms if term.number for value in term.number.readings)
+    truth = abs(wanted.slot.change)
+    return wanted.slot.form == "ratio" or any(digits.agrees(abs(each), truth) for each in numbers)
 
 
 def _directions(reading: Reading, wanted: Wanted, *, main_only: bool = False) -> list[int]:
