@@ -69,7 +69,7 @@ class _Rehearsal(Run):
         self, unit: Unit, cells: Sequence[Cell], launcher: Launcher, tests: TestProcess
     ) -> None:
         draft = restore(cells, unit)
-        super().__init__(Job(draft, cells_by_question(draft), launcher, tests))
+        super().__init__(Job(draft, cells_by_question(draft), launcher, tests, {}))
         self._unit, self._source = unit, cells_of(unit.source)
 
     def as_solved(self) -> Iterator[Finding]:
