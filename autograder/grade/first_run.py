@@ -23,6 +23,7 @@ class FirstRun(Run):
         self.tested: dict[str, Tested] = {}
         self.outputs: dict[Cell, list[Output]] = {}
         self.actions: list[str] = []  # sentences for the summary and the feedback
+        self._lacking: set[str] = set()
         self._collector = Collector(job.launcher.limits)
 
     def run(self) -> None:
@@ -87,7 +88,8 @@ class FirstRun(Run):
             self.actions.append(f"A misspelt name was read as `{cell.fills}`.")
         elif step.done.skipped and cell.untouched:
             self.actions.append(f"`{cell.name}` was taken from above its untouched answer cell.")
-        elif step.done.unavailable:
+        elif step.done.unavailable and step.done.unavailable not in self._lacking:
+            self._lacking.add(step.done.unavailable)  # the cells that depend on it say the same
             self._tell(cell, "needed what the grader lacks, and went on without it.")
         return step
 

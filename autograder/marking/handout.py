@@ -25,7 +25,9 @@ class Lease:
 @dataclass(frozen=True)
 class Undoable:
     undo: Callable[[], object]
-    student: str = ""  # whose answer to show afterwards
+    student: str = ""  # whose answer it was
+    address: str = ""  # of the page on which it was done
+    comment: str = ""  # that was typed with it
 
 
 @dataclass

@@ -95,7 +95,9 @@ def content(student: Standing, mark: Mark) -> Hashable:
     text = " ".join(mark.answer.split()) if mark.entry.is_open else mark.answer.strip()
     result = mark.result
     found = (result.answer, result.notes, result.score is None and result.cause) if result else None
-    apart = student.student if student.problem or has_more(mark) else ""
+    # The same words in two reports are about different analyses.
+    in_report = any(each.entry.is_whole_run for each in student.marks)
+    apart = student.student if student.problem or in_report or has_more(mark) else ""
     return mark.entry.name, text, found, apart
 
 

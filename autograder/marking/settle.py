@@ -138,4 +138,4 @@ def in_words(decision: Decision) -> str:
 
 
 def _undoer(folder: CourseFolder, unit: str, edits: list[Edit], seen: Seen) -> Callable[[], object]:
-    return lambda: save_edits(folder, unit, edits, replace(seen, rubric=ANY_RUBRIC))
+    return lambda: save_edits(folder, unit, edits, replace(seen, rubric=ANY_RUBRIC, in_tabs=False))

@@ -1,10 +1,11 @@
 """What a student wrote for each question, wherever in the notebook it was typed."""
 
 import ast
+import hashlib
 import itertools
 import keyword
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from autograder.notebook.cell import Cell, squeezed
 from autograder.notebook.outline import Entry
@@ -28,10 +29,11 @@ _LOOKS = {"head", "tail", "info", "describe", "summary", "columns", "shape", "dt
 def cells_by_question(draft: Restored) -> dict[str, list[Cell]]:
     """Return each question's cells in order. An open question that nobody need read has none."""
     added, found = _added_by_question(draft), {}
+    parts = _parts_of_report(draft, added) if draft.unit.takes_own_data else {}
     for entry in draft.unit.entries:
         answer, beside = draft.named(entry.name), set(added[entry.name])
         found[entry.name] = (
-            _open_answer(draft, answer, added[entry.name])
+            parts.get(entry.name) or _open_answer(draft, answer, added[entry.name])
             if entry.is_open
             else [
                 cell
@@ -45,7 +47,11 @@ def cells_by_question(draft: Restored) -> dict[str, list[Cell]]:
 
 def as_text(cells: Iterable[Cell]) -> str:
     text = "\n\n".join(filter(None, (cell.source.strip() for cell in cells)))
-    return text if len(text) <= MAX_LETTERS else f"{text[:MAX_LETTERS]}\n…"
+    if len(text) <= MAX_LETTERS:
+        return text
+    # So that a change in the part that is left out still makes it another answer.
+    version = hashlib.sha256(text.encode(errors="replace")).hexdigest()[:8]
+    return f"{text[:MAX_LETTERS]}\n… (version {version})"
 
 
 def has_unseen_work(entry: Entry, cells: Sequence[Cell], draft: Restored) -> bool:
@@ -114,6 +120,25 @@ def _added_by_question(draft: Restored) -> dict[str, list[Cell]]:
         elif not cell.is_test:
             current = cell.name if cell.is_answer else prompts.get(cell.origin, "")
     return added
+
+
+def _parts_of_report(draft: Restored, added: Mapping[str, Sequence[Cell]]) -> dict[str, list[Cell]]:
+    """Every cell of a report is read: one outside the open parts goes with the next, or the last.
+
+    A part with nothing under its own heading is left out.
+    """
+    own = [c for c in draft.cells if c.text and not (c.fills or c.untouched)]
+    own = [c for c in own if c.is_added or c.is_answer]
+    names = [entry.name for entry in draft.unit.entries if entry.is_open]
+    parts = {name: {draft.named(name), *added[name]}.intersection(own) for name in names}
+    parts = {name: cells for name, cells in parts.items() if cells}
+    placed, current = set[Cell]().union(*parts.values()), next(reversed(parts), "")
+    for cell in reversed(own) if parts else ():
+        if cell in placed:
+            current = next(name for name in reversed(parts) if cell in parts[name])
+        else:
+            parts[current].add(cell)
+    return {name: [cell for cell in own if cell in cells] for name, cells in parts.items()}
 
 
 def _open_answer(draft: Restored, answer: Cell, added: Sequence[Cell]) -> list[Cell]:

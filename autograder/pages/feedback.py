@@ -10,7 +10,7 @@ from autograder.notebook.outline import Entry
 from autograder.notebook.unit import Unit
 from autograder.pages.render import render
 from autograder.pages.rubric_lines import RubricLine, rubric_lines
-from autograder.pages.work import Piece, clipped, work_in
+from autograder.pages.work import Piece, clipped, part_of_report, work_in
 from autograder.questions.reasons import to_student
 from autograder.questions.result import CARRIED, Note, Result, Status
 from autograder.store.gradebook import Mark
@@ -112,6 +112,12 @@ def stands(result: Result, score: float | None) -> bool:
     return isclose(result.score, score, abs_tol=1e-9)
 
 
+def ran_here(marks: Sequence[Mark]) -> bool | None:
+    """Say whether a report ran in grading as it did for the student. None if this is no report."""
+    tests = [mark.result for mark in marks if mark.entry.is_whole_run]
+    return all(each and each.score is not None for each in tests) if tests else None
+
+
 def unit_title(source: Notebook, unit: str) -> str:
     first = source["cells"][0] if source["cells"] else {}
     heading = (
@@ -132,7 +138,7 @@ def feedback_page(
 ) -> str:
     """Return the page as HTML. `held` is the cause, when the whole submission waits."""
     cells = cells_of(graded) if graded and not held else ()
-    cards = [_card(mark, cells) for mark in marks if cells]
+    cards = [_card(mark, cells, ran_here(marks)) for mark in marks if cells]
     return render(
         "feedback.html",
         title=unit_title(unit.source, unit.name),
@@ -149,13 +155,14 @@ def feedback_page(
     )
 
 
-def _card(mark: Mark, graded: Sequence[Cell]) -> Card:
+def _card(mark: Mark, graded: Sequence[Cell], ran: bool | None) -> Card:
     score, result = None if mark.awaiting else mark.score, mark.result
     verdict = result if result and stands(result, score) else None
-    sentence, pieces = (
-        sentence_of(result, judged=verdict is not None),
-        work_in(graded, mark.entry.name),
-    )
+    sentence = sentence_of(result, judged=verdict is not None)
+    if mark.entry.is_open and ran is not None:
+        pieces = part_of_report(graded, mark.entry.name, ran=ran)
+    else:
+        pieces = work_in(graded, mark.entry.name)
     written = bool(pieces) or mark.hand_score is not None
     if sentence and len(pieces) == 1:
         pieces = []  # the one cell says no more than the sentence does

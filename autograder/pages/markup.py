@@ -42,6 +42,10 @@ _LECTURE_CLEANER = nh3.Cleaner(
     | {"mo": {"stretchy", "accent", "fence", "form", "minsize", "maxsize"}, "math": {"display"}}
     | {"mi": {"mathvariant"}, "th": {"colspan", "rowspan"}, "td": {"colspan", "rowspan"}},
 )
+_TABLE_CLEANER = nh3.Cleaner(
+    tags={"table", "caption", "thead", "tbody", "tr", "th", "td"},
+    attributes={"th": {"colspan", "rowspan"}, "td": {"colspan", "rowspan"}},
+)
 _LEXER = PythonLexer()
 _FORMATTER = HtmlFormatter(nowrap=True)
 
@@ -99,6 +103,11 @@ def prompt_html(text: str) -> Markup:
 def lecture_html(text: str, *, markdown: bool = True) -> Markup:
     """Render a lecture's Markdown, or clean its HTML output. Folded answers stay folded."""
     return Markup(_LECTURE_CLEANER.clean(_PROMPTS.render(text) if markdown else text))
+
+
+def table_html(html: str) -> Markup:
+    """Keep only the tables and the words of an output that a student saved."""
+    return Markup(_TABLE_CLEANER.clean(encodable(html)))
 
 
 def typed_html(text: str) -> Markup:

@@ -42,6 +42,7 @@ FILTERS: dict[str, Callable[..., object]] = {
     "percent": percent,
     "phrase": markup.phrase_html,
     "prompt": markup.prompt_html,
+    "table": markup.table_html,
     "typed": markup.typed_html,
 }
 

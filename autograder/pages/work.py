@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from autograder.notebook.cell import BEGIN_HIDDEN, Cell
@@ -14,6 +14,11 @@ MOST_OUTPUTS = 6
 LARGEST_IMAGE = 12_000_000  # characters of base64, which leaves room for a phone's photograph
 _MARKERS_ROOM = 10  # times what a feedback page shows
 _COLOR_CODE = re.compile(r"\x1b\[[0-9;]*m")
+_NOT_RUN = "The notebook did not run whole in grading. Markers read the outputs that you saved."
+_LARGEST_TABLE = 200_000  # characters of HTML
+_PICTURE = re.compile(r"\(picture (\w{8})\)")
+# The plain form of an output that only names its object, or leaves out columns.
+_STANDS_IN = re.compile(r"\A<[^\n]*>\Z|\A[^\n]* \.\.\. ")
 _BASE64 = re.compile(r"[A-Za-z0-9+/=\s]+")
 
 
@@ -21,8 +26,8 @@ _BASE64 = re.compile(r"[A-Za-z0-9+/=\s]+")
 class Piece:
     """A cell's source or one of its outputs."""
 
-    kind: str  # "code", "prose", "output", "error", "image", "pasted", "note" or "prompt"
-    text: str  # of a picture, its data URL
+    kind: str  # "code", "prose", "output", "table", "error", "image", "pasted", "note", "prompt"
+    text: str  # of a picture, its data URL, and of a table its HTML as it was saved
 
 
 def cells_for(graded: Sequence[Cell], question: str) -> list[Cell]:
@@ -45,15 +50,22 @@ def work_in(graded: Sequence[Cell], question: str) -> list[Piece]:
     return pieces
 
 
+def part_of_report(graded: Sequence[Cell], question: str, *, ran: bool) -> list[Piece]:
+    """Return it whole. Unless it `ran`, its outputs here are not those that it was marked on."""
+    cells = [c if ran else replace(c, outputs=()) for c in cells_for(graded, question)]
+    pieces = [piece for cell in cells for piece in in_full(cell)]
+    return pieces + [Piece("note", _NOT_RUN)] * (not ran and any(c.is_code for c in cells))
+
+
 def clipped(text: str, lines: int, letters: int) -> str:
     kept = "\n".join(text[:letters].split("\n")[:lines])
     return text if kept == text else f"{kept}\n… (cut short here)"
 
 
-def pieces_of(cell: Cell, *, in_full: bool = False) -> list[Piece]:
-    """Return the cell's source, and then what it showed. A marker needs it `in_full`."""
-    room = _MARKERS_ROOM if in_full else 1
-    source = (unfenced(cell) if in_full else as_typed(cell)).strip("\n")
+def pieces_of(cell: Cell, *, whole: bool = False) -> list[Piece]:
+    """Return the cell's source, and then what it showed. A marker needs it `whole`."""
+    room = _MARKERS_ROOM if whole else 1
+    source = (unfenced(cell) if whole else as_typed(cell)).strip("\n")
     shown = [_picture("pasted", forms) for forms in cell.pictures.values()]
     kept = list(filter(None, [*shown, *(_shown(output, room) for output in cell.outputs)]))
     del kept[MOST_OUTPUTS * room - 1 : -1]  # the last is kept: it is the result or the error
@@ -61,13 +73,35 @@ def pieces_of(cell: Cell, *, in_full: bool = False) -> list[Piece]:
     return [Piece(kind, clipped(source, 150 * room, 8000 * room)), *kept]
 
 
+def in_full(cell: Cell) -> list[Piece]:
+    """Return the cell's pieces, with each pasted picture where it stands in the text."""
+    text, *shown = pieces_of(cell, whole=True)
+    if cell.is_code or len(shown) != len(cell.pictures):
+        return [text, *shown]
+    pictures, pieces, start = dict(zip(cell.pictures, shown, strict=True)), [], 0
+    for place in _PICTURE.finditer(text.text):
+        if picture := pictures.pop(place[1], None):
+            pieces += [replace(text, text=text.text[start : place.start()]), picture]
+            start = place.end()
+    pieces += [replace(text, text=text.text[start:]), *pictures.values()]
+    return [piece for piece in pieces if piece.text.strip()] or [text]
+
+
 def _shown(output: Mapping[str, Any], room: int) -> Piece | None:
-    """Return an output as a picture or as plain text. HTML, SVG and scripts are never used."""
+    """Return an output as a picture or text. HTML is used only for a table that the text lacks."""
     if output.get("output_type") == "error":
         return _text("error", f"{output.get('ename', 'Error')}: {output.get('evalue', '')}", room)
     data = output.get("data", {})
     text = "".join(output.get("text", data.get("text/plain", "")))
-    return _picture("image", data) or _text("output", text, room)
+    if picture := _picture("image", data):
+        return picture
+    if _STANDS_IN.search(text):
+        html = "".join(data.get("text/html", ""))
+        if "<table" in html and len(html) <= _LARGEST_TABLE:
+            return Piece("table", html)
+        if markdown := "".join(data.get("text/markdown", "")):
+            return _text("prose", markdown, room)
+    return _text("output", text, room)
 
 
 def _picture(kind: str, forms: Mapping[str, Any]) -> Piece | None:

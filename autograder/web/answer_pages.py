@@ -1,6 +1,7 @@
 """One answer beside its rubric, and saving its score."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import Any
 
 from flask import Blueprint, abort, g, render_template, request, url_for
@@ -15,9 +16,9 @@ from autograder.notebook.outline import Entry, hidden_part
 from autograder.notebook.rubric import read_points, read_rubric
 from autograder.pages.feedback import question_asked, sentence_of
 from autograder.pages.render import counted
-from autograder.pages.whole_notebook import answer_in_full
+from autograder.pages.whole_answer import answers_in_full
 from autograder.questions.reasons import cause
-from autograder.store.gradebook import Mark, Seen, Standing
+from autograder.store.gradebook import Mark, Standing
 from autograder.store.gradebook.by_hand import ANY_RUBRIC, RubricChangedError, rubric_version
 from autograder.store.gradebook.database import transaction
 from autograder.store.gradebook.history import HistoryLine, read_history
@@ -29,6 +30,7 @@ from autograder.web.context import (
     go_back,
     opened,
     own_address,
+    seen,
     student_behind,
     tell,
     visitor,
@@ -75,6 +77,11 @@ def answer_page(handout: Handout, task: Answers, *, in_queue: bool) -> str:
         g.here = _url(board, entry.name, student.student)
     twin = _marked_twin(board, student, mark)
     sentence = sentence_of(result, judged=True)
+    # A part of a report is judged by what the parts before it set out to do.
+    before = takewhile(lambda each: each.entry != entry, student.marks)
+    is_part = unit.takes_own_data and entry.is_open and not student.problem
+    earlier = [each for each in before if is_part and each.entry.is_open]
+    *earlier_pieces, pieces = answers_in_full(board.folder, student, [*earlier, mark])
     return render_template(
         "answer.html",
         task=task,
@@ -84,7 +91,8 @@ def answer_page(handout: Handout, task: Answers, *, in_queue: bool) -> str:
         holder=holder,
         twin=twin,
         start=twin or mark,
-        pieces=[] if student.problem else answer_in_full(board.folder, student, mark),
+        pieces=pieces,
+        earlier_parts=list(zip(earlier, earlier_pieces, strict=True)),
         sentence=sentence,
         held=cause(result.reason, result.subject) if result and result.score is None else "",
         used=[] if entry.is_open else task.wrong_answers_used(),
@@ -129,11 +137,7 @@ def surroundings(
 
 @answers.post("")
 def save(unit: str, question: str, who: str) -> Response:
-    form, marker = request.form, visitor().marker
-    then, seen = (
-        own_address(form.get("then")),
-        Seen(marker, form.get("as_of", 0, int), form["version"]),
-    )
+    form, then = request.form, own_address(request.form.get("then"))
     with opened(unit) as handout:
         board = handout.board
         entry, rubric = entry_named(board, question), board.rubrics[question]
@@ -142,18 +146,20 @@ def save(unit: str, question: str, who: str) -> Response:
         if not (students := [each for each in shown if each not in gone]):
             abort(409, _HANDED_IN_AGAIN)
         mark = board.mark(students[0], question)
+        same_page = {"then": then, "alone": "" if len(shown) == 1 else None}
         try:
-            if seen.rubric != rubric_version(rubric):  # before what was typed is read by it
+            if form["version"] != rubric_version(rubric):  # before what was typed is read by it
                 raise RubricChangedError
             given = _given(entry, rubric, mark)
-            settled = give_score(board.folder, unit, students, entry, given, seen)
+            settled = give_score(board.folder, unit, students, entry, given, seen(form["version"]))
         except RubricChangedError:
             tell(_NEW_RUBRIC, "refused", "answer")
             return go_back()
         if settled.undo:
-            seat = handout.seat(marker, question)
+            seat = handout.seat(visitor().marker, question)
             first = next(each for each in students if each not in settled.refused)
-            seat.done.append(Undoable(settled.undo, first))
+            address = _url(board, question, first, **same_page)
+            seat.done.append(Undoable(settled.undo, first, address, given.comment or ""))
             seat.leave(first)
             seat.last_text = mark.answer if mark else seat.last_text
     if settled.refused:
@@ -162,8 +168,9 @@ def save(unit: str, question: str, who: str) -> Response:
         tell(
             f"{settled.said} Not saved{whom}. {why} {_STILL_HERE}".strip(), "refused", "answer told"
         )
-        return go(_url(board, question, student, then=then, alone="" if len(shown) == 1 else None))
-    tell(settled.said + f" {len(gone)} handed in again, and will come up later." * bool(gone))
+        return go(_url(board, question, student, **same_page))
+    said = settled.said + f" {len(gone)} handed in again, and will come up later." * bool(gone)
+    tell(said, undo=url_for("queue.undo", unit=unit, topic=question) if then else "")
     return go(then or url_for("queue.upcoming", unit=unit, topic=question))
 
 
@@ -179,12 +186,12 @@ def apart(unit: str, question: str, who: str) -> Response:
 
 @answers.post("/restore")
 def restore(unit: str, question: str, who: str) -> Response:
-    seen = Seen(visitor().marker, request.form.get("as_of", 0, int), ANY_RUBRIC)
     with opened(unit) as handout:
         board, number = handout.board, request.form.get("number", type=int)
         student, entry = student_behind(board, who), entry_named(board, question)
         steps = {each.number: each for each in _history(board, student, entry) if each.is_by_hand}
-        held = put_back(board.folder, unit, entry, steps.get(number or 0) or abort(404), seen)
+        step = steps.get(number or 0) or abort(404)
+        held = put_back(board.folder, unit, entry, step, seen(ANY_RUBRIC))
     tell("Put back." + " Things have changed since, so it is held until you confirm it." * held)
     return go(_url(board, question, student.student, alone=""))
 

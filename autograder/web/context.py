@@ -12,10 +12,9 @@ from autograder.marking.board import Board, handle
 from autograder.marking.handout import Handout
 from autograder.marking.office import Office
 from autograder.notebook.outline import Entry
-from autograder.store.gradebook import Mark, Marker, Standing
-from autograder.store.submitted import OTHER_FILES
+from autograder.store.gradebook import Mark, Marker, Seen, Standing
 
-_SEE_FILES = re.compile(rf"\(See {OTHER_FILES}/.*\Z", re.DOTALL)
+_FILES_NAMED = re.compile(r"^\((?:See|Data:) [^\n]* \(version \w{8}\)\.\)$", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -28,6 +27,8 @@ class Notice:
     text: str
     tone: str = "done"  # or "refused"
     keep: str = ""
+    comment: str = ""  # for the box, if that is empty
+    undo: str = ""  # the address that undoes what it tells of
 
 
 @dataclass(frozen=True)
@@ -91,7 +92,7 @@ def called(student: Standing) -> str:
 
 def without_file_names(answer: str) -> str:
     """An answer's text names the files that came with it, and they often name the student."""
-    return answer if visitor().sees_names else _SEE_FILES.sub("(See the other files.)", answer)
+    return answer if visitor().sees_names else _FILES_NAMED.sub("(See the other files.)", answer)
 
 
 def answer_url(student: Standing, mark: Mark, **more: str | None) -> str:
@@ -107,8 +108,13 @@ def own_address(typed: str | None) -> str | None:
     return typed if plain and ours else None
 
 
-def tell(text: str, tone: str = "done", keep: str = "") -> None:
-    site().notices[visitor().marker] = Notice(text, tone, keep)
+def tell(text: str, tone: str = "done", keep: str = "", **more: str) -> None:
+    site().notices[visitor().marker] = Notice(text, tone, keep, **more)
+
+
+def seen(rubric: str | None = None) -> Seen:
+    """Return what the page that sent this form had shown."""
+    return Seen(visitor().marker, request.form.get("as_of", 0, int), rubric, in_tabs=True)
 
 
 def go(address: str | None) -> Response:

@@ -3,17 +3,16 @@
 from flask import Blueprint, abort, render_template, request, url_for
 from werkzeug import Response
 
-from autograder.marking.board import FILES, WORDS, handle
+from autograder.marking.board import FILES, WORDS
 from autograder.marking.handout import Handout, Undoable
 from autograder.marking.oversight import TITLES, topics
 from autograder.marking.pending import Answers, Words, model_sentence
 from autograder.marking.settle import decide_words, decisions_on, give_zeros
 from autograder.pages.feedback import sentence_of
 from autograder.questions.sentences.holds import Hold
-from autograder.store.gradebook import Seen
 from autograder.store.inputs import digest
 from autograder.web.answer_pages import answer_page, surroundings
-from autograder.web.context import go, opened, site, student_behind, tell, visitor
+from autograder.web.context import go, opened, seen, site, student_behind, tell, visitor
 from autograder.web.student_pages import files_of
 from course.errors import CourseError
 
@@ -114,12 +113,10 @@ def undo(unit: str, topic: str) -> Response:
         for key, group in board.groups[topic].items():
             if last.student in group.students:
                 handout.claim(marker, topic, key)
-    tell("Undone.")
+    tell("Undone.", comment=last.comment)
     if topic == WORDS:
         site().office.ask_to_grade(unit)
-    if topic in (WORDS, FILES):
-        return _on(unit, topic)
-    return go(url_for("answers.one", unit=unit, question=topic, who=handle(last.student)))
+    return go(last.address) if last.address else _on(unit, topic)
 
 
 @queue.post("/decide")
@@ -148,15 +145,14 @@ def decide(unit: str, topic: str) -> Response:
 
 @queue.post("/zero/<who>")
 def zero(unit: str, topic: str, who: str) -> Response:
-    marker, as_of = visitor().marker, request.form.get("as_of", 0, int)
     with opened(unit) as handout:
         student = student_behind(handout.board, who)
         if topic != FILES or not (student.marks and student.problem):
             abort(409, "Not saved. This submission has changed since it was shown to you.")
-        settled = give_zeros(site().office.folder, student, Seen(marker, as_of))
+        settled = give_zeros(site().office.folder, student, seen())
         if settled.undo is None:
             abort(409, f"Not saved. {settled.refused[student.student]}")
-        handout.seat(marker, topic).done.append(Undoable(settled.undo, student.student))
+        handout.seat(visitor().marker, topic).done.append(Undoable(settled.undo, student.student))
     tell(settled.said)
     return _on(unit, topic)
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from course.check import verdicts
 from course.check.outdated import RUN_ALL, outdated
+from course.check.own_report import to_hand_in
 from course.check.question import typed_id
 from course.check.run_order import out_of_order
 from course.check.saved import SavedNotebook, SavedQuestion, saved_notebook
@@ -61,7 +62,8 @@ def _verdict(rows: list[_Row], *, saw_all: bool) -> tuple[CheckState, str, str]:
             "that have run. Restart and run all cells, and look over your written answer."
         )
         return CheckState.NOTE, "Nothing amiss so far", step
-    step = f"Save the notebook, and hand in that file. {_ONLY_FORM}"
+    data = f" together with {', '.join(to_hand_in)}" if to_hand_in else ""
+    step = f"Save the notebook, and hand in that file{data}. {_ONLY_FORM}"
     return CheckState.FINE, "Ready to hand in", step
 
 

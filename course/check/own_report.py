@@ -9,6 +9,8 @@ from course.check.say import CheckState, Said
 from course.journal import current as current_journal
 from course.own_data import files_named, is_near
 
+to_hand_in: list[str] = []  # the data files that the last self-check found, for the summary
+
 
 def report(name: str) -> Question:
     """The answer is the student's own table, and the whole notebook should run on it elsewhere."""
@@ -26,6 +28,6 @@ def _look(name: str, answer: Answer) -> Said:
             f"Grading runs on another computer, with no internet, where `{far[0]}` does not exist. "
             "Put the file in this notebook's folder, and read it by its name alone.",
         )
-    there = [f"`{path}`" for path in named if Path(path).is_file()]
+    to_hand_in[:] = there = [f"`{path}`" for path in named if Path(path).is_file()]
     files = f"Hand in {', '.join(there)} with" if there else "No data file is named in"
     return Said(CheckState.FINE, f"`{name}` is {shapes.in_words(answer)}. {files} this notebook.")

@@ -10,6 +10,7 @@ from nbformat.v4 import new_code_cell, new_output, writes
 from autograder.grade import Grader
 from autograder.notebook.cell import Cell, cell_id
 from autograder.notebook.own_files import files_meant
+from autograder.notebook.written import as_text
 from autograder.questions.reasons import Reason
 from autograder.questions.result import Status
 from autograder.sandbox.confinement import confinement_problem
@@ -98,6 +99,10 @@ def test_new_data_change_the_answers_that_were_marked(grader, tmp_path):
     before = graded(grader, tmp_path, project()).answers
     after = graded(grader, tmp_path, project(), {"1-my-rents.csv": RENTS + "90,1500\n"}).answers
     assert before["project_findings"] != after["project_findings"]
+
+
+def test_a_change_at_the_end_of_a_long_part_makes_it_another_answer():
+    assert len({as_text([Cell("markdown", "word " * 5000 + end)]) for end in ("up", "down")}) == 2
 
 
 @pytest.mark.parametrize(

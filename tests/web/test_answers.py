@@ -229,3 +229,28 @@ def test_the_instructor_sees_each_markers_count_mean_and_answers(kim, lee):
     kim.open(f"/{UNIT}/question/why_qr").follow(".choice + .label + .choice + .choice")
     assert "Squares" in kim.text(".excerpt") and "digits" not in kim.text(".excerpt")
     assert lee.open(f"/{UNIT}/question/why_qr?by=kim").status == 403
+
+
+def test_a_save_from_a_tab_that_was_left_open_is_refused(folder, kim):
+    left_open = kim.answer("ann").page
+    kim.answer("ann").give(1, 2)
+    kim.page = left_open
+    assert "kim gave 2" in kim.give(0).refusal
+    assert mark(folder, "ann", "why_qr").score == 2
+    assert not kim.give(0).refusal
+    kim.press("u").press("u")
+    assert mark(folder, "ann", "why_qr").awaiting
+
+
+def test_undo_leaves_the_comment_in_its_box(folder, kim):
+    kim.answer("ann").give(1, comment="Typed with care.").press("u")
+    assert kim.text("#comment") == "Typed with care."
+    assert mark(folder, "ann", "why_qr").comment == ""
+
+
+def test_an_appeal_can_be_undone_and_stays_one_students(folder, kim):
+    kim.queue().give(1)
+    kim.open(f"/{kim.unit}/student?q=bo").follow("a.row[href*=why_qr]").give(1, 2).press("u")
+    assert mark(folder, "bo", "why_qr").score == 1
+    kim.give(0)
+    assert [mark(folder, who, "why_qr").score for who in ("bo", "cy")] == [0, 1]

@@ -187,6 +187,10 @@ def test_students_text_runs_nowhere_and_a_change_is_never_slipped_in(course, tab
         press(page, "Enter")
         assert "handed in another answer" in settled(page)[2]
         assert page.locator("#comment").input_value() == "Kept"
+        page.locator("#comment").fill("")
+        page.once("dialog", lambda asked: asked.dismiss())
+        with page.expect_event("dialog"):  # an item that is not saved is never dropped unasked
+            press(page, "Escape", "ArrowRight")
         page.locator("#comment").fill(MARKUP)
         press(page, "Control+Enter")
         expect(page.locator("#said")).to_contain_text("Saved 1 of 2")

@@ -19,7 +19,7 @@ _NEWS = {
 
 @dataclass(frozen=True)
 class Marker:
-    """A person at one page, or in one review. Their own saves never make their next one stale."""
+    """A person at one page, or in one review. Their own saves are as a rule no news to them."""
 
     name: str
     visit: str = field(default_factory=new_id)
@@ -32,6 +32,7 @@ class Seen:
     marker: Marker
     as_of: int
     rubric: str | None = None  # the version that they were shown, on a page that shows it
+    in_tabs: bool = False  # they may have saved in another tab, so their own saves are news too
 
 
 @dataclass(frozen=True)
@@ -96,8 +97,8 @@ def unseen_step(
     harmless = Event.FOUND, Event.REFUSED, "" if seen.rubric is None else Event.RESCORED
     row = db.execute(
         """SELECT * FROM regcourse_history WHERE unit = ? AND student = ? AND question = ?
-           AND number > ? AND visit != ? AND event NOT IN (?, ?, ?) ORDER BY number DESC""",
-        (unit, student, question, seen.as_of, seen.marker.visit, *harmless),
+           AND number > ? AND (? OR visit != ?) AND event NOT IN (?, ?, ?) ORDER BY number DESC""",
+        (unit, student, question, seen.as_of, seen.in_tabs, seen.marker.visit, *harmless),
     ).fetchone()
     return _step(row) if row else None
 

@@ -107,8 +107,9 @@ function total() {
   $("small", output).textContent = cut ? `Adds up to ${tidy(sum)}` : "";
 }
 
-const hasUnsavedComment = () => $("#comment") && isEdited($("#comment"));
-const mayLeave = () => !hasUnsavedComment() || confirm("Leave without saving your comment?");
+const isUnsaved = () => fields($("#answer")).some(isEdited);
+const mayLeave = () =>
+  !isUnsaved() || confirm("What you entered here is not saved until you press Enter. Drop it?");
 
 const keyed = (key) => $(`[data-key="${CSS.escape(key)}"]`);
 
@@ -190,7 +191,7 @@ addEventListener("submit", (event) => {
   visit(form.action, { method: "POST", body });
 });
 
-addEventListener("beforeunload", (event) => hasUnsavedComment() && event.preventDefault());
+addEventListener("beforeunload", (event) => isUnsaved() && event.preventDefault());
 
 // An answer stays with its marker for as long as they show signs of life.
 async function alive(event) {
