@@ -88,9 +88,9 @@ class FirstRun(Run):
             self.actions.append(f"A misspelt name was read as `{cell.fills}`.")
         elif step.done.skipped and cell.untouched:
             self.actions.append(f"`{cell.name}` was taken from above its untouched answer cell.")
-        elif step.done.unavailable and step.done.unavailable not in self._lacking:
-            self._lacking.add(step.done.unavailable)  # the cells that depend on it say the same
-            self._tell(cell, "needed what the grader lacks, and went on without it.")
+        elif (lacking := step.done.unavailable) and lacking not in self._lacking:
+            self._lacking.add(lacking)  # the cells that depend on it would say the same
+            self._tell(cell, f"needed what the grader lacks ({lacking}), and went on without it.")
         return step
 
     def _tell(self, cell: Cell, what: str) -> None:

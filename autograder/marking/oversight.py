@@ -73,6 +73,14 @@ def predates(mark: Mark, item: StoredItem) -> bool:
     return bool(mark.ticks and mark.signed and mark.signed.number <= item.since)
 
 
+def not_looked_for(board: Board, question: str) -> dict[StoredItem, int]:
+    """Return the items that came after some answers were marked, with the number of those."""
+    marks = [mark for _, mark in board.marks(question) if not mark.awaiting]
+    rubric = board.rubrics[question] if marks else ()
+    counts = {item: sum(predates(mark, item) for mark in marks) for item in rubric if item.points}
+    return {item: count for item, count in counts.items() if count}
+
+
 def is_cut_off(mark: Mark) -> bool:
     """Say whether its items add up to more than the question's points, or to less than 0."""
     return mark.ticks is not None and not 0 <= mark.ticks.total(mark.rubric) <= mark.entry.points

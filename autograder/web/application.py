@@ -50,7 +50,7 @@ def make_app(site: Site) -> Flask:
         answer_url=context.answer_url,
         visitor=context.visitor,
         here=lambda: g.get("here") or request.script_root + request.full_path.rstrip("?"),
-        take_notice=lambda: site.notices.pop(context.visitor().marker, None),
+        take_notice=context.take_notice,
     )
     for pages in (door, units, queue, answers, rubrics, lists, students, markers):
         app.register_blueprint(pages)

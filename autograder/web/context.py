@@ -112,6 +112,11 @@ def tell(text: str, tone: str = "done", keep: str = "", **more: str) -> None:
     site().notices[visitor().marker] = Notice(text, tone, keep, **more)
 
 
+def take_notice() -> Notice | None:
+    """A page that refreshes itself must not take what is meant for another tab."""
+    return None if "X-Refresh" in request.headers else site().notices.pop(visitor().marker, None)
+
+
 def seen(rubric: str | None = None) -> Seen:
     """Return what the page that sent this form had shown."""
     return Seen(visitor().marker, request.form.get("as_of", 0, int), rubric, in_tabs=True)

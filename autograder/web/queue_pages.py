@@ -5,7 +5,7 @@ from werkzeug import Response
 
 from autograder.marking.board import FILES, WORDS
 from autograder.marking.handout import Handout, Undoable
-from autograder.marking.oversight import TITLES, topics
+from autograder.marking.oversight import TITLES, not_looked_for, topics
 from autograder.marking.pending import Answers, Words, model_sentence
 from autograder.marking.settle import decide_words, decisions_on, give_zeros
 from autograder.pages.feedback import sentence_of
@@ -66,6 +66,7 @@ def _end(handout: Handout, topic: str) -> str:
         "end.html",
         skipped=len(seat.skipped & board.groups[topic].keys()),
         stale=sum(each.stale for each in board.standings.values()),
+        late_items=not_looked_for(board, topic),
         grading=board.unit in site().office.to_grade,
         others=[each for each in topics(handout) if each.waiting and each.topic != topic],
         **surroundings(handout, topic),

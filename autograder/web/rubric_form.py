@@ -3,6 +3,7 @@
 from flask import Blueprint, abort, request
 from werkzeug import Response
 
+from autograder.marking.oversight import not_looked_for
 from autograder.notebook.rubric import RubricItem, read_points
 from autograder.pages.render import counted
 from autograder.store.gradebook.by_hand import RubricChangedError
@@ -32,12 +33,16 @@ def save(unit: str, question: str) -> Response:
             said = f"Not saved. {error} Your changes are still here, on top of theirs."
             tell(said, "refused", "answer rubric")
             return go_back()
+        board.catch_up()
+        unseen = not_looked_for(board, question)
     said = f"The rubric is saved, and {counted(done.changed, 'score')} changed."
     if done.cut_off:
         said += (
             f" In {counted(done.cut_off, 'answer')} the items add up to more than "
             f"{entry.points:g} or less than 0, and the score stops there."
         )
+    if new := [count for item, count in unseen.items() if item.id not in dict(edits)]:
+        said += f" See the question's list for {counted(new[0], 'answer')} marked before this item."
     tell(said, keep="answer")
     return go_back()
 

@@ -254,3 +254,9 @@ def test_an_appeal_can_be_undone_and_stays_one_students(folder, kim):
     assert mark(folder, "bo", "why_qr").score == 1
     kim.give(0)
     assert [mark(folder, who, "why_qr").score for who in ("bo", "cy")] == [0, 1]
+
+
+def test_a_page_that_refreshes_itself_leaves_the_notice_for_the_other_tab(kim):
+    kim.client.post("/names", data={"token": kim.page.select_one("[name=token]")["value"]})
+    kim.client.get("/", headers={"X-Refresh": "1"})
+    assert kim.queue().page.select_one("#page")["data-keep"] == "answer"

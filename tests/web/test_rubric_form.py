@@ -126,6 +126,7 @@ def test_a_score_from_elsewhere_replaces_the_items_and_a_comment_does_not(folder
     kim.queue().give(1).give(1)
     with Gradebook(folder.gradebook_url) as book:
         book.find_grade("why_qr", UNIT, UNIT, "ann").manual_score = 1.5
+        book.find_comment("why_qr", UNIT, UNIT, "cy").manual_comment = "From a script."
         book.db.commit()
     review("0.25", options=["--again", "why_qr", "--student", "bo"])
     as_formgrader = [
@@ -178,3 +179,11 @@ def test_a_course_of_the_first_release_is_marked_with_its_scores_kept(tmp_path):
     assert len(before) == 4
     assert by_hand() == before | {("1003", "why_intercept"): 2}
     assert "Not recorded" in kim.open("/markers").text()
+
+
+def test_answers_marked_before_a_new_item_are_pointed_out_until_they_are_looked_at(kim):
+    kim.queue().give(1).change_item(0, points="0.5", text="Names a remedy.")
+    assert "2 answers marked before" in kim.text("#said")
+    assert "2 answers were marked before" in kim.give(3).text()
+    kim.follow(".aside a").follow("a.row").give(1, 3)
+    assert "marked before" not in kim.queue().text()

@@ -14,6 +14,7 @@ from autograder.invented.large_class import graded_class, hand_in_answer
 from autograder.invented.prose import phrases
 from autograder.marking.board import handle
 from autograder.store.gradebook import standings
+from autograder.store.gradebook.by_hand import Edit, save_edits
 from tests import support
 from tests.batch import small
 from tests.batch.small import UNIT
@@ -166,6 +167,19 @@ def test_a_kill_loses_no_confirmed_save_and_nothing_typed(course, tab):
     assert [(mark.score, mark.comment) for mark in marks] == [(2, "Good"), (0.5, "Good")]
     for who in ("ann", "bo"):
         assert "Good" in words(course.feedback(who, UNIT).read_text("utf-8"), ".comment")
+
+
+def test_a_refused_save_does_not_erase_a_comment_that_came_meanwhile(course, tab):
+    graded_class(course, UNIT, QUESTION, {"ann": "One."}, unconfined=UNCONFINED)
+    with marking(course) as (_, link):
+        page = begin(tab(link))
+        save_edits(course, UNIT, [Edit("ann", QUESTION, comment="From formgrader.")], None)
+        press(page, "1", "Enter")
+        assert "Not saved" in settled(page)[2]
+        press(page, "Enter")
+        settled(page)
+    mark = standings(course, UNIT)[0].marks[-1]
+    assert (mark.score, mark.comment) == (1, "From formgrader.")
 
 
 def test_students_text_runs_nowhere_and_a_change_is_never_slipped_in(course, tab):

@@ -64,18 +64,20 @@ def read_signatures(
     rows = db.execute(
         f"""SELECT h.*, t.items, t.adjustment FROM regcourse_history h
             LEFT JOIN regcourse_ticks t USING (number)
-            WHERE unit = :unit AND {whose} AND event IN (:marked, :found) ORDER BY number""",
-        {"unit": unit, "student": student, "marked": Event.MARKED, "found": Event.FOUND},
+            WHERE unit = :unit AND {whose} AND event != :refused ORDER BY number""",
+        {"unit": unit, "student": student, "refused": Event.REFUSED},
     )
-    return {
-        (row["student"], row["question"]): Signature(
-            row["number"],
-            row["marker"],
-            datetime.fromisoformat(row["time"]),
-            _ticks(row),
-        )
-        for row in rows
-    }
+    found: dict[tuple[str, str], Signature] = {}
+    scores: dict[tuple[str, str], float | None] = {}
+    for row in rows:
+        key = row["student"], row["question"]
+        # A script's comment or extra credit comes through a trigger, and is no new marking.
+        beside = key in found and not row["visit"] and row["score"] == scores[key]
+        if row["event"] in (Event.MARKED, Event.FOUND) and not beside:
+            time = datetime.fromisoformat(row["time"])
+            found[key] = Signature(row["number"], row["marker"], time, _ticks(row))
+        scores[key] = row["score"]
+    return found
 
 
 def ticks_at(db: sqlite3.Connection, number: int) -> Ticks | None:

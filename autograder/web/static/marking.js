@@ -44,7 +44,9 @@ function show(parsed, address, quietly) {
     if (same) same.open = fold.open;
   }
   if (keep.includes("answer") && $("#answer", old) && $("#answer")) {
-    carry($("#answer", old), $("#answer"), () => true);
+    // A comment that was only shown here gives way to one that someone has written since.
+    const outdated = (field) => field.id === "comment" && !isEdited(field) && $("#comment").value;
+    carry($("#answer", old), $("#answer"), (field) => !outdated(field));
     // These marks were made on the answer as it was then, unless the page tells of the change.
     if (!keep.includes("told")) $("#answer").as_of.value = $("#answer", old).as_of.value;
   }
@@ -89,7 +91,7 @@ function ready() {
 
 function reload() {
   const inUse = $("dialog[open]") || fields(document).some(isEdited);
-  if (!inUse) visit(location.href, {}, true);
+  if (!inUse) visit(location.href, { headers: { "X-Refresh": "1" } }, true);
 }
 
 // Only a preview: the server works the score out again.

@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from nbformat.v4 import new_code_cell
 from nbgrader.api import Gradebook
 
 from autograder.notebook.cell import cell_id, cells_of
@@ -45,6 +46,19 @@ def test_it_waits_for_no_one_in_the_gradebook(tmp_path):
     with Gradebook(folder.gradebook_url) as gradebook:
         graded = gradebook.find_submission(UNIT, "ann")
         assert (graded.score, graded.max_score, graded.needs_manual_grade) == (18, 20, False)
+
+
+def test_it_names_the_data_files_that_a_report_reads(fresh):
+    (data := fresh.path.with_name("rents.csv")).write_text("rent\n700\n")
+    own = f'import os; os.chdir({str(data.parent)!r}); own = "rents.csv"'
+    look = 'from course import check; check.report("own");'
+    fresh.notebook.cells[:0] = [new_code_cell(own, id="own"), new_code_cell(look, id="look")]
+    fresh.cells |= {cell.id: cell for cell in fresh.notebook.cells[:2]}
+    fresh.save()
+    fresh.run(
+        "own", "look", *(cell_id(c) for c in fresh.notebook.cells[2:] if c.cell_type == "code")
+    )
+    assert "hand in that file together with `rents.csv`" in fresh.run(SUMMARY)
 
 
 def test_a_finished_notebook_is_ready_and_stays_so(fresh):
