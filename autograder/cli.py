@@ -10,6 +10,7 @@ from autograder.commands import collect, demo, due, export, grade, init, kit, re
 from autograder.commands.check import check
 from autograder.commands.new import new
 from autograder.commands.try_one import try_one
+from autograder.commands.update import update
 from autograder.terminal import printable
 from course import __version__
 from course.errors import CourseError
@@ -35,6 +36,7 @@ for command in (
 app.command("try")(try_one)
 app.command()(new)
 app.command()(check)
+app.command()(update)
 
 
 def _print_version(asked: bool) -> None:

@@ -11,9 +11,9 @@ from functools import partial
 from pathlib import Path
 
 from autograder.bank import plan
-from autograder.bank.assignment import Layout, source_notebook
 from autograder.bank.dialect import Speaker
 from autograder.bank.intake import Labels, csv_of, study_of_table, vocabulary_of
+from autograder.bank.source_layout import Layout, source_notebook
 from autograder.bank.study import Study
 from autograder.bank.subsets import exam_version
 from autograder.bank.tasks import Posed
