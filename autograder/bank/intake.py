@@ -27,6 +27,7 @@ class Labels:
     units: Mapping[str, str] = field(default_factory=dict)
     names: Mapping[str, str] = field(default_factory=dict)
     noun: str = ""  # what a row is. "fish/fish" gives its plural too.
+    title: str = ""  # what the table is called, such as its file's name
 
 
 def study_of_table(
@@ -90,6 +91,7 @@ def study_of(grid: Grid, formula: str, family: ModelFamily, labels: Labels) -> S
         noun,
         nouns or plural(noun),
         left_out=len(grid.lines) - len(rows),
+        title=labels.title,
     )
     check_study(study)
     return study
@@ -110,6 +112,7 @@ def vocabulary_of(study: Study) -> str:
         names={each.column: each.words for each in study.variables},
         factors=[each.column for each in study.factors],
         thing=study.noun,
+        title=study.title,
     )
 
 

@@ -12,6 +12,7 @@ from autograder.bank.wording import (
     is_english,
     level_text,
     span_of,
+    spoken,
     the_outcome,
 )
 
@@ -25,18 +26,18 @@ _RULES = {
     "`inv`, `solve`) are allowed. Ready-made routines (anything from statsmodels or scikit-learn, "
     "`polyfit`, `linregress`, `lstsq` and their like) are not.",
     SentenceTask: "**Sentences.** Type over the underscores in your own words, and keep the square "
-    "brackets. Round correctly, to two significant digits or more. You may leave a unit out, but a "
-    "wrong unit is wrong. Each blank earns its share of the points. The sentence "
-    "may be an f-string.",
+    "brackets. Give two significant digits or more, rounded or cut off: 4.0, and not 4. You may "
+    "leave a unit out, but a wrong unit is wrong. Each blank earns its share of the points. The "
+    "sentence may be an f-string.",
 }
 
 
 def introduction(title: str, speaker: Speaker, about: str, tasks: Sequence[Posed]) -> str:
     study = speaker.study
-    predictors = in_series(each.words for each in study.predictors)
+    predictors = in_series(map(spoken, study.predictors))
     question = f"How does {the_outcome(study)} vary with {predictors}?"
     if study.is_linear:
-        question = f"What can {predictors} tell us about {study.response.words}?"
+        question = f"What can {predictors} tell us about {spoken(study.response)}?"
     total = sum(task.points for task in tasks)
     work = (
         f"You will fit a model and put it to work, in {len(tasks)} questions worth {total} points."

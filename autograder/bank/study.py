@@ -66,6 +66,7 @@ class Study:
     noun: str = "observation"  # what one row is
     nouns: str = "observations"
     left_out: int = 0  # rows that had a missing value
+    title: str = ""  # what the table is called. Students borrow its words: "tooth length".
 
     @property
     def variables(self) -> list[Variable]:

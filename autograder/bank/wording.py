@@ -18,6 +18,7 @@ _NOT_MARKUP = str.maketrans({"<": "‹", ">": "›", "*": "×", "|": "/", "_": "
 _PLURALS = {"foot": "feet", "percent": "percent", "day": "days", "ton": "tons"}
 _THE_OTHERS = "the other predictors"
 _BARE_LEVELS = ("yes", "no", "y", "n")
+_NEEDS_ARTICLE = re.compile(r"(number|count|amount|share|percentage|proportion|rate) of ")
 
 
 def prose_safe(text: str) -> str:
@@ -118,8 +119,13 @@ def step_of(size: float, variable: Variable) -> str:
     return "one unit" if size == 1 else f"{exactly(size)} units"
 
 
+def spoken(variable: Variable) -> str:
+    """Return its words as they stand alone in prose: "age", but "the number of rooms"."""
+    return "the " * bool(_NEEDS_ARTICLE.match(variable.words)) + variable.words
+
+
 def on_its_scale(variable: Variable) -> str:
-    return f"the log of {variable.words}" if variable.logged else variable.words
+    return "the log of " * variable.logged + spoken(variable)
 
 
 def level_text(level: Level) -> str:
@@ -165,7 +171,7 @@ def the_coefficient(study: Study, variable: Variable, level: Level | None) -> st
 
 def the_others(study: Study, *apart_from: Variable) -> str:
     """Name the other predictors, or return "" if there are none."""
-    others = [each.words for each in study.others(*apart_from)]
+    others = [spoken(each) for each in study.others(*apart_from)]
     return _THE_OTHERS if len(others) > 2 else in_series(others) if others else ""
 
 
@@ -173,16 +179,15 @@ def alike(study: Study, *apart_from: Variable) -> str:
     """Return a clause that makes a comparison fair, or "" where nothing else is in the model."""
     others = the_others(study, *apart_from)
     if others == _THE_OTHERS:
-        others = f"all but {in_series(each.words for each in apart_from)}"
+        others = f"all but {in_series(map(spoken, apart_from))}"
     return f", alike in {others}" if others else ""
 
 
 def the_outcome(study: Study) -> str:
     if study.event:
         return f"the probability {study.event.phrase}"
-    return (
-        f"the {counting(study)}{study.response.words}" if counting(study) else study.response.words
-    )
+    y = study.response
+    return f"the {counting(study)}{y.words}" if counting(study) else spoken(y)
 
 
 def counting(study: Study) -> str:
@@ -208,7 +213,7 @@ def modelled(study: Study) -> str:
 def regression_of(study: Study) -> str:
     """Describe the model: "a linear regression of mass on age, sex and their interaction"."""
     terms = [on_its_scale(each) for each in study.predictors]
-    terms += [f"the square of {each.words}" for each in study.predictors if each.squared]
+    terms += [f"the square of {spoken(each)}" for each in study.predictors if each.squared]
     if [len(term) for term in study.interactions] == [len(terms)]:
         terms.append("their interaction")
     else:
@@ -216,6 +221,9 @@ def regression_of(study: Study) -> str:
             f"the interaction of {' with '.join(map(on_its_scale, term))}"
             for term in study.interactions
         ]
+    if len(terms) > 1 and any(each.logged for each in study.predictors[:-1]):
+        # Or "the log of income and age" could be the log of both.
+        terms[1:] = [f"on {term}" for term in terms[1:]]
     kind = "Poisson" if study.family is ModelFamily.POISSON else study.family
     said = f"a {kind} regression of {on_its_scale(study.response)} on {in_series(terms)}"
     if study.exposure:

@@ -51,7 +51,7 @@ def new(
             raise CourseError('Give both --data FILE and --model "response ~ predictor".')
         made = new_unit.starter(folder, unit)
     else:
-        labels = Labels(_pairs("--unit", units), _pairs("--name", names), row)
+        labels = Labels(_pairs("--unit", units), _pairs("--name", names), row, data.stem)
         grid = read_grid(data, model, sheet)
         study = study_of(grid, model, family_called(family), labels)
         _say([*grid.notes, *_as_read(study)])

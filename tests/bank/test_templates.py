@@ -144,6 +144,25 @@ def test_a_mistake_that_gives_the_right_answer_here_is_dropped():
     }
 
 
+def test_one_side_of_an_interaction_is_not_the_slope_that_its_sentence_asks_for():
+    found = problem("within-interaction", "flowers ~ water * soil", "poisson")
+    soil, step = re.search(r"soil is (\w+)\..* (\d+) units", found.prompt).groups()
+    first = {"soil": soil, "water": 30 + int(step)}
+    assert found.key == pytest.approx(contrast("water * soil", "poisson", first, {"soil": soil}))
+
+
+def test_prose_gives_a_count_its_article_and_a_log_one_predictor():
+    found = study("height ~ log(water) + light", table=P, names={"light": "number of lamps"})
+    asked = plan.write(TEMPLATES["fit"], found).ask
+    assert "of height on the log of water and on the number of lamps," in asked
+
+
+def test_a_prediction_that_is_converted_twice_is_named():
+    found = problem("prediction", "flowers ~ water", "poisson")
+    twice = {each.name: each.result for each in found.mistakes}["scale undone twice"]
+    assert twice == pytest.approx(np.exp(found.key))
+
+
 def test_figures_keep_the_digits_that_a_sentence_needs():
     shown = [figure(value) for value in (0.1, 0.15, -0.0000123456, 12345.6, 999.96)]
     assert shown == ["0.100", "0.150", "-0.0000123", "12346", "1000"]

@@ -26,6 +26,8 @@ from autograder.bank.wording import (
     whose,
 )
 
+_ONE_UNIT = "This is for a step of one unit. The question takes another step."
+
 
 def longer_step(scene: Scene) -> ValueTask | None:
     study = scene.study
@@ -52,7 +54,7 @@ def longer_step(scene: Scene) -> ValueTask | None:
         hint = "The coefficient is for a step of one unit."
         missteps = []
     if study.multiplies:
-        hint += " Scale it to this step first, and only then leave the log scale."
+        hint += " Scale the coefficient to this step first, and only then leave the log scale."
         missteps.append(
             misstep(
                 "ratio times the step",
@@ -61,7 +63,6 @@ def longer_step(scene: Scene) -> ValueTask | None:
                 f"{step} * np.exp({b})",
             )
         )
-    one_unit = "This is for a step of one unit. The question takes another step."
     return _comparison(
         scene,
         name="step_ratio" if study.multiplies else "step_difference",
@@ -70,7 +71,7 @@ def longer_step(scene: Scene) -> ValueTask | None:
         hint=hint,
         difference=f"{step} * {b}",
         arithmetic=f"{shown} × {signed(figure(scene.value(b), 6))}",
-        missteps=[misstep("step left out", one_unit, _on_scale(study, b)), *missteps],
+        missteps=[misstep("step left out", _ONE_UNIT, _on_scale(study, b)), *missteps],
     )
 
 
@@ -118,10 +119,18 @@ def within_interaction(scene: Scene) -> ValueTask | None:
     main = estimate(x.coefficient(level))
     extra = crossed(study, {x: level, z: at if z.levels else None})
     times, shown = ("", "") if z.levels else (f"{literal(at)} * ", f"{exactly(at)} × ")
+    # A group's slope for one unit is a blank of the interaction's sentence, so take a longer step.
+    size = scene.long_step(x) if level is None and z.levels else 1
     if level is None:
-        differ = f"The first one's {x.words} is {step_of(1, x)} higher than the second's."
+        differ = f"The first one's {x.words} is {step_of(size, x)} higher than the second's."
     else:
         differ = _in_turn(x, level, x.levels[0])
+
+    def stepped(amount: str, sign: str = "*") -> str:
+        return amount if size == 1 else f"{literal(size)} {sign} ({amount})"
+
+    slope = f"{main} + {times}{extra}"
+    terms = f"{figure(scene.value(main), 6)} + {shown}{signed(figure(scene.value(extra), 6))}"
     return _comparison(
         scene,
         name="within_ratio" if study.multiplies else "within_difference",
@@ -129,22 +138,22 @@ def within_interaction(scene: Scene) -> ValueTask | None:
         setting=f"Take two {study.nouns} {whose(z, at)}{alike(study, x, z)}. {differ}",
         hint=f"Write out the fitted equation for each of the two, and subtract. Every term that "
         f"involves {x.words} has a part to play.",
-        difference=f"{main} + {times}{extra}",
-        arithmetic=f"{figure(scene.value(main), 6)} + {shown}"
-        f"{signed(figure(scene.value(extra), 6))}",
+        difference=stepped(slope),
+        arithmetic=stepped(terms, "×"),
         missteps=[
             misstep(
                 "main effect alone",
                 "This uses the main effect alone, which holds only where the other predictor is "
                 "zero or at its reference level. The interaction adds to it.",
-                _on_scale(study, main),
+                _on_scale(study, stepped(main)),
             ),
             misstep(
                 "interaction alone",
                 "This uses the interaction alone, which says how much the difference changes. "
                 "What is it added to?",
-                _on_scale(study, f"{times}{extra}"),
+                _on_scale(study, stepped(f"{times}{extra}")),
             ),
+            *([] if size == 1 else [misstep("step left out", _ONE_UNIT, _on_scale(study, slope))]),
         ],
     )
 
@@ -192,6 +201,8 @@ def _comparison(
         ]
     else:
         ask = f"Find the difference in their {modelled(study)}{in_units(y)}: first minus second."
+        backwards = "This is the second one's minus the first one's. Turn it round."
+        missteps = [*missteps, misstep("sign reversed", backwards, f"-({difference})")]
     return ValueTask(
         name=name,
         title=title,

@@ -16,6 +16,7 @@ from autograder.bank.wording import (
     on_its_scale,
     one,
     span_of,
+    spoken,
     step_of,
     the_event,
     the_others,
@@ -45,11 +46,11 @@ def why_main_effect(scene: Scene) -> OpenTask | None:
         title="A coefficient on its own",
         ask=f"With statsmodels' default coding, the coefficient `{name.replace('`', '')}` is "
         f"{figure(scene.value(estimate(name)))}. A classmate reports this as the difference that "
-        f"goes with {x.words} for {study.nouns} in general. What is wrong, and what would you "
+        f"goes with {spoken(x)} for {study.nouns} in general. What is wrong, and what would you "
         f"report? Answer {_BRIEFLY}.",
         hint="When does the interaction's term drop out of the fitted equation?",
-        answer=f"The model has an interaction, so the difference that goes with {x.words} depends "
-        f"on {z.words}. This coefficient gives it only where {where}. I would add the "
+        answer=f"The model has an interaction, so the difference that goes with {spoken(x)} "
+        f"depends on {spoken(z)}. This coefficient gives it only where {where}. I would add the "
         f"interaction's part, and report the difference at each of several values of {z.words} "
         "that occur in the data.",
         rubric=[
@@ -113,7 +114,7 @@ def why_dispersion(scene: Scene) -> OpenTask | None:
     return OpenTask(
         name="why_dispersion",
         title="Can the intervals be trusted?",
-        ask=f"Look at how much the counts of {study.response.words} vary around the model's means. "
+        ask="Look at how much the counts vary around the model's means. "
         "What does that say about the model's standard errors, and what would you do? Answer "
         f"{_BRIEFLY}.",
         hint="What would the dispersion be if the counts really were Poisson?",
@@ -159,15 +160,15 @@ def why_adjusted(scene: Scene) -> OpenTask | None:
         hint=f"Which {study.nouns} does each coefficient compare?",
         answer=f"Neither is wrong: they answer different questions. The first compares all "
         f"{study.nouns} that differ in {x.words}, while mine, {figure(both[x][1])}, compares those "
-        f"that are alike in {others}. They differ because {x.words} is related to {others}, so on "
-        "its own it also carries part of that association.",
+        f"that are alike in {others}. They differ because {spoken(x)} is related to {others}, so "
+        "on its own it also carries part of that association.",
         rubric=[
             (
                 f"the model's coefficient holds {others} fixed, and the other does not.",
                 "Says what each of the two coefficients compares.",
             ),
             (
-                f"they differ because {x.words} is related to {others}.",
+                f"they differ because {spoken(x)} is related to {others}.",
                 "Says what in the data makes them differ.",
             ),
         ],
@@ -192,7 +193,7 @@ def why_not_beyond(scene: Scene) -> OpenTask | None:
         "and says that its interval will show how far to trust it. What do you tell them? Answer "
         f"{_BRIEFLY}.",
         hint=f"Look at `{scene.table}.describe()`. What does an interval take for granted?",
-        answer=f"In these data {x.words} runs from {span}, so {exactly(far)} is far outside "
+        answer=f"In these data {spoken(x)} runs from {span}, so {exactly(far)} is far outside "
         "them, and nothing shows that the pattern goes on there. The interval does not help: it "
         "assumes that the model's form is right, which is just what is in doubt.",
         rubric=[
@@ -210,7 +211,7 @@ def why_not_beyond(scene: Scene) -> OpenTask | None:
 
 def why_not_cause(scene: Scene) -> OpenTask:
     study = scene.study
-    x, y = scene.pick(study.predictors).words, the_outcome(study)
+    x, y = spoken(scene.pick(study.predictors)), the_outcome(study)
     return OpenTask(
         name="why_not_cause",
         title="Is it cause?",

@@ -84,6 +84,10 @@ def residual_plot(scene: Scene) -> PlotTask | None:
     unit = "" if y.logged else y.unit
     shown = f" ({units_of(y)})" if unit else ""
     across, up = literal(f"Fitted value{shown}"), literal(f"Residual{shown}")
+    # A label may say that these are on the log scale only if a name says so.
+    fitted, residual = (
+        literal([name, f"log {name}"] if y.logged else name) for name in ("fitted", "residual")
+    )
     return PlotTask(
         name="residual_plot",
         title="A residual plot",
@@ -98,8 +102,8 @@ def residual_plot(scene: Scene) -> PlotTask | None:
             f"ax.set(xlabel={across}, ylabel={up})",
         ],
         axes=(
-            f'hidden.Axis(fit.fittedvalues, "fitted"{_unit_argument(unit)})',
-            f'hidden.Axis(fit.resid, "residual"{_unit_argument(unit)})',
+            f"hidden.Axis(fit.fittedvalues, {fitted}{_unit_argument(unit)})",
+            f"hidden.Axis(fit.resid, {residual}{_unit_argument(unit)})",
         ),
     )
 

@@ -30,6 +30,7 @@ from autograder.bank.wording import (
     level_text,
     on_its_scale,
     one_unit,
+    spoken,
     step_of,
     the_event,
     the_others,
@@ -50,7 +51,7 @@ def slope_sentence(scene: Scene) -> SentenceTask | None:
     per = rough = ""
     if x.logged:
         percent = Gap("percent", "step", '"percent"')
-        opening = ["When ", _named(x), " is higher by one ", percent, ", "]
+        opening = ["When ", _subject(x), " is higher by one ", percent, ", "]
         change, rough = f"np.log(1.01) * {b}", f"{b} / 100"
         worked = "One percent more adds log(1.01) to the log. That times the coefficient"
     elif step == 1 and _is_plain(x.unit):
@@ -63,7 +64,7 @@ def slope_sentence(scene: Scene) -> SentenceTask | None:
         ]
         change, per, worked = b, x.unit, "The coefficient"
     else:
-        opening = ["When ", _named(x), f" is higher by {step_of(step, x)}, "]
+        opening = ["When ", _subject(x), f" is higher by {step_of(step, x)}, "]
         change = b if step == 1 else f"{literal(step)} * {b}"
         worked = "The coefficient" + f" times {literal(step)}" * (step != 1)
     value = scene.value(change)
@@ -79,12 +80,16 @@ def slope_sentence(scene: Scene) -> SentenceTask | None:
     else:
         claim = [*_expected(study), " ", moves, " by about ", _size(scene, change, per, rough)]
         hint = "Say the direction once. If your verb says which way, what is left for the number?"
+    ask = f"Complete the sentence about the coefficient of {on_its_scale(x)}. "
+    if x.logged:
+        # "When log x is higher by one unit" is true too, but only says the coefficient again.
+        ask += f"Speak of {spoken(x)} itself, and not of its log. "
+        hint = "What kind of step in a variable always adds the same amount to its log? " + hint
     parts = [*opening, *claim, *_holding(study, x), "."]
     return SentenceTask(
         name="slope_in_words",
         title="A slope in words" if len(study.terms) > 1 else "The slope in words",
-        ask=f"Complete the sentence about the coefficient of {on_its_scale(x)}. "
-        + _guide(parts, study),
+        ask=ask + _guide(parts, study),
         hint=hint,
         parts=parts,
         worked=f"{worked} is {figure(value, 4)}{_exponentiated(study, value)}.",
@@ -211,7 +216,7 @@ def r_squared_sentence(scene: Scene) -> SentenceTask | None:
     key = f"hidden.share(fit.rsquared{following('fit.rsquared')})"
     share = Gap(f"{figure(100 * study.fit.rsquared)}%", "number", key)
     spread = Gap("variation", "term", '"variation"')
-    subject: str | Gap = on_its_scale(y) if y.logged else _named(y)
+    subject: str | Gap = on_its_scale(y) if y.logged else _subject(y)
     return SentenceTask(
         name="r_squared_in_words",
         title="R² in words",
@@ -285,6 +290,8 @@ def confidence_sentence(scene: Scene) -> SentenceTask | None:
     x = scene.pick(slopes[::-1])
     unit, per = ("", "") if study.multiplies or x.logged else (study.response.unit, x.unit)
     steps = [f"low, high = fit.conf_int().loc[{literal(x.code)}]"]
+    is_elasticity = x.logged and study.multiplies and study.family is not ModelFamily.LOGISTIC
+    slope = 'hidden.either("slope", "elasticity")' if is_elasticity else '"slope"'
     low, high = (
         Gap(
             figure(scene.value(end, steps), 4), "number", f"hidden.amount({end}{_units(unit, per)})"
@@ -304,7 +311,7 @@ def confidence_sentence(scene: Scene) -> SentenceTask | None:
                 f"For {on_its_scale(x)}, we are 95% ",
                 Gap("confident", "description", '"confident"'),
             ),
-            *(" that the ", Gap("true slope", "term", '"slope"')),
+            *(" that the ", Gap("true slope", "term", slope)),
             *(" lies between ", low, " and ", high, "."),
         ],
         worked="The interval is about the slope in the population. The sample's slope is known.",
@@ -331,6 +338,10 @@ def _reference(factor: Variable) -> Gap:
 
 def _named(variable: Variable) -> Gap:
     return Gap(variable.words, "variable", literal(variable.column))
+
+
+def _subject(variable: Variable) -> Gap:
+    return Gap(spoken(variable), "variable", literal(variable.column))
 
 
 def _expected(study: Study) -> Parts:
@@ -391,7 +402,12 @@ def _guide(parts: Parts, study: Study) -> str:
     """Say what each blank takes, since a sentence with so many has few words left to show it."""
     gaps = [part for part in parts if isinstance(part, Gap)]
     ratio = "a number" if study.family is ModelFamily.LOGISTIC else "a percentage"
-    takes = {"comparison": "a direction", "step": "a unit", "scale": "a quantity", "ratio": ratio}
+    takes = {
+        "comparison": "a direction",
+        "step": "a kind of step",
+        "scale": "a quantity",
+        "ratio": ratio,
+    }
     return f"The blanks take {in_series(takes.get(gap.kind, f'a {gap.kind}') for gap in gaps)}."
 
 

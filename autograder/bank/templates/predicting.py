@@ -25,6 +25,7 @@ from autograder.bank.wording import (
 from autograder.questions.mistakes import common
 
 _INTERCEPT = estimate("Intercept")
+_MOST_TO_EXPONENTIATE = 100  # well short of overflow
 
 
 def prediction(scene: Scene) -> ValueTask:
@@ -41,9 +42,20 @@ def prediction(scene: Scene) -> ValueTask:
         worked += f" = {value}."
     elif study.multiplies:
         hint = "The equation gives a logarithm. What undoes a log?"
+        hint += " `.predict` has done that already." * (not study.is_linear)
         worked += f" That is a logarithm, and exp({figure(total, 5)}) = {value}."
     else:
         hint = "Put the values into the fitted equation, or hand `.predict` a DataFrame of one row."
+    missteps = scale_missteps(study, right, predicted)
+    if not study.is_linear and scene.value(right, steps) < _MOST_TO_EXPONENTIATE:
+        is_odds = study.family is ModelFamily.LOGISTIC
+        missteps.append(
+            misstep(
+                "scale undone twice",
+                "`.predict` is already on the response's own scale. This converts it once more.",
+                f"1 / (1 + np.exp(-{right}))" if is_odds else f"np.exp({right})",
+            )
+        )
     return ValueTask(
         name="prediction",
         title="Predict",
@@ -52,7 +64,7 @@ def prediction(scene: Scene) -> ValueTask:
         hint=hint,
         steps=steps,
         right=right,
-        missteps=scale_missteps(study, right, predicted),
+        missteps=missteps,
         worked=worked,
         printout=Printout.COEFFICIENTS,
     )

@@ -8,7 +8,7 @@ from autograder.bank.study import ModelFamily
 from autograder.bank.tasks import Misstep, Printout, ValueTask, misstep
 from autograder.bank.templates.lessons import always, taught
 from autograder.bank.templates.readable_terms import plain_factors, plain_slopes
-from autograder.bank.wording import figure, in_series, on_its_scale, the_coefficient
+from autograder.bank.wording import figure, in_series, on_its_scale, spoken, the_coefficient
 from autograder.questions.mistakes import common
 
 
@@ -73,7 +73,7 @@ def nested_test(scene: Scene) -> ValueTask | None:
         x = scene.pick(sorted(study.predictors, key=lambda v: (v.squared, len(v.levels)))[::-1])
         dropped = f"I({x.column}**2)" if x.squared else x.code
         kept = [term for term in study.terms if term != dropped]
-        what = f"the square of {x.words}" if x.squared else x.words
+        what = "the square of " * x.squared + spoken(x)
     verb = "Do" if len(study.interactions) > 1 else "Does"
     if study.is_linear:
         statistic, right = "F statistic", "fit.compare_f_test(smaller)[0]"
@@ -126,7 +126,7 @@ def dispersion(scene: Scene) -> ValueTask | None:
     study = scene.study
     if study.family is not ModelFamily.POISSON:
         return None
-    predictors = in_series(each.words for each in study.predictors)
+    predictors = in_series(map(spoken, study.predictors))
     return ValueTask(
         name="dispersion",
         title="More spread than Poisson allows?",

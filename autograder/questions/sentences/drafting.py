@@ -15,7 +15,7 @@ from autograder.questions.sentences.column_names import (
     words_in,
 )
 from autograder.questions.sentences.level_names import levels_of
-from autograder.questions.sentences.synonyms import alike, could_hint, spelled_out
+from autograder.questions.sentences.synonyms import alike, could_hint, shortened, spelled_out
 from autograder.questions.sentences.unit_names import names_of_unit, unit_entry
 
 __all__ = ["described", "vocabulary_for"]
@@ -106,18 +106,20 @@ def _forms(column: Described) -> tuple[list[str], list[str]]:
     """Return the phrases that name a column, and those that only hint at it."""
     named: list[str] = []
     hinted: list[str] = []
+    given = " ".join(column.wordings[-1]) if len(column.wordings) > 1 else ""
     for words in column.wordings:
         if column.unit:  # a column called `horsepower` is also "hp"
             named += names_of_unit(" ".join(words))
-        choices = [alike(word) for word in words]
+        choices = [alike(word, given) for word in words]
         forms = [" ".join(form) for form in itertools.islice(_orders(choices), _MOST_FORMS)]
         if len(words) == 1:
-            named += spelled_out(words[0])
+            named += spelled_out(words[0], given)
             hinted += filter(could_hint, forms)
             continue
         named += forms
         if set(words).isdisjoint(knowledge()["modifiers"].split()):
             hinted += [form for choice in choices for form in choice if could_hint(form)]
+            hinted += shortened(words)
     named = list(dict.fromkeys(named))
     return named, [form for form in dict.fromkeys(hinted) if form not in named]
 
@@ -130,5 +132,7 @@ def _orders(choices: Sequence[Sequence[str]]) -> Iterator[tuple[str, ...]]:
             yield (form[-1], "of", *form[:-1])
         if len(form) == 2:
             yield form[::-1]
+        if len(form) > 1 and form[0] in knowledge()["periods"]:
+            yield (*form[1:], "per", knowledge()["periods"][form[0]])
         if "per" in form[1:]:
             yield (*form[form.index("per") :], *form[: form.index("per")])

@@ -1,6 +1,7 @@
 """Other words that a student may use for a word in a column's name."""
 
 import itertools
+from collections.abc import Sequence
 from functools import cache
 
 from autograder.questions.sentences.column_names import is_common, knowledge
@@ -11,14 +12,16 @@ from course.sentences.tokens import tokens
 _MOST_GUESSES = 5
 
 
-def spelled_out(word: str) -> list[str]:
-    forms = [word, *(each.lower() for each in knowledge()["abbreviations"].get(word, ()))]
+def spelled_out(word: str, name: str = "") -> list[str]:
+    """The column's name settles a short word: for "life expectancy", `exp` is no expenditure."""
+    meanings = [each.lower() for each in knowledge()["abbreviations"].get(word, ())]
+    forms = [word, *([each for each in meanings if each in name.lower()] or meanings)]
     singulars = [form[:-1] for form in forms if form.endswith("s") and form[:-1] in english()]
     return [*forms, *(form for form in singulars if len(form) > 3)]
 
 
-def alike(word: str) -> list[str]:
-    forms = spelled_out(word)
+def alike(word: str, name: str = "") -> list[str]:
+    forms = spelled_out(word, name)
     sorts = [words for words in knowledge()["sorts"].values() if set(words) & set(forms)]
     return list(dict.fromkeys([*forms, *itertools.chain(*sorts), *_relatives(word)]))
 
@@ -38,8 +41,19 @@ def _relatives(word: str) -> list[str]:
     elif word not in english() or (len(word) < 5 and not is_common(word)):
         longer = [other for other in english() if other.startswith(word) and other.isalpha()]
         found += sorted(longer, key=lambda other: -english()[other])[:_MOST_GUESSES]
-    found += derived(word)
+    if could_hint(word):  # "number" is not one who numbs
+        found += derived(word)
     return [form for form in found if could_hint(form) and form != f"{word}s"]
+
+
+def shortened(words: Sequence[str]) -> list[str]:
+    """Return "bp" for a name that has "blood pressure" in it."""
+    name = f" {' '.join(words)} "
+    return [
+        short
+        for short, meanings in knowledge()["abbreviations"].items()
+        if any(" " in each and f" {each} " in name for each in meanings)
+    ]
 
 
 def could_hint(form: str) -> bool:

@@ -64,6 +64,13 @@ def test_any_unit_can_be_given(typed, written, other):
     assert verdict(words, unit, other, "unit") == "wrong"
 
 
+def test_a_given_name_settles_what_a_short_word_stands_for():
+    words = vocabulary_for(table_of("lifeExp"), names={"lifeExp": "life expectancy"})
+    assert verdict(words, "lifeExp", "lifeExp") == "right"
+    assert verdict(words, "lifeExp", "life exp") == "right"
+    assert verdict(words, "lifeExp", "life spending") == "held"
+
+
 CLASHES = ["age", "height", "time", "rate", "weight", "mean", "number", "log", "am", "vs", "own"]
 
 
