@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from autograder.commands import collect, demo, due, export, grade, init, kit, report, review
+from autograder.commands import collect, demo, due, export, grade, init, kit, mark, report, review
 from autograder.commands.check import check
 from autograder.commands.new import new
 from autograder.commands.try_one import try_one
@@ -28,6 +28,7 @@ for command in (
     due.due,
     collect.collect,
     grade.grade,
+    mark.mark,
     review.review,
     report.report,
     export.export,
