@@ -207,6 +207,11 @@ def _ones(
     """Return a logistic model's response as ones and zeros, and what a one stands for."""
     kinds = [str(kind) for kind in sorted(values.unique())]
     some = ", ".join(kinds[:6]) + ", ..." * (len(kinds) > 6)
+    if len(kinds) == 1:  # said here, since the one value would become 1 whatever it was
+        raise CourseError(
+            f"{response.column} is constant: it is {some} in every complete row. A logistic model "
+            "needs both outcomes."
+        )
     if len(kinds) > 2 and not asked:
         raise CourseError(
             f"A logistic model needs a response with two values, and {response.column} has "

@@ -118,3 +118,8 @@ def test_a_logistic_response_is_one_for_the_event_that_the_prose_names(typed, ev
 def test_what_cannot_be_fitted_is_refused_with_its_cause(typed, family, table, message):
     with pytest.raises(CourseError, match=message):
         study(typed, family, table)
+
+
+def test_an_outcome_that_never_happens_is_reported_as_the_file_has_it():
+    with pytest.raises(CourseError, match="fate is constant: it is died in every"):
+        study("fate ~ water", "logistic", plants().assign(fate="died"))
