@@ -1,5 +1,7 @@
 """The units that an axis label gives, as both the self-check and grading read them."""
 
+from itertools import takewhile
+
 from course.sentences.lexicon import Vocabulary
 from course.sentences.meanings import Meaning
 from course.sentences.reading import MAX_BLANK, read
@@ -14,7 +16,9 @@ def units_in(label: str, words: Vocabulary) -> list[Meaning]:
 
 def lacks_its_unit(label: str, words: Vocabulary) -> bool:
     """Say whether it names a variable that has a unit, and no unit at all, right or wrong."""
-    has_one = any(sense.kind == "variable" and sense.unit for sense in _senses(label, words))
+    # The log of a mass has no unit. A mass "on a log scale" still has.
+    unlogged = takewhile(lambda sense: sense.id != "log", _senses(label, words))
+    has_one = any(sense.kind == "variable" and sense.unit for sense in unlogged)
     return has_one and not units_in(label, words)
 
 

@@ -5,6 +5,8 @@ import pytest
 
 from autograder.questions.labels import Axis, label_faults
 from autograder.questions.sentences.drafting import vocabulary_for
+from course.check.axis_units import lacks_its_unit
+from course.sentences.lexicon import vocabulary
 from tests.questions.penguins import Notebook, outcome, penguins
 
 START = """
@@ -174,3 +176,9 @@ def test_a_units_own_vocabulary_settles_more_labels(label, expected):
     assert outcome(notebook.graded(f"hidden.plot({declared}, 2, {AXES})")) == expected
     assert ("Add the unit" in notebook.checked(declared)) == ("missing" in expected)
     plt.close("all")
+
+
+def test_the_self_check_asks_for_no_unit_on_a_logarithm():
+    words = vocabulary(vocabulary_for(penguins()))
+    assert not lacks_its_unit("Log of body mass", words)
+    assert lacks_its_unit("Body mass, log scale", words)
