@@ -16,7 +16,7 @@ from autograder.notebook.cell import Cell
 from autograder.notebook.identify import choose
 from autograder.notebook.inert import with_pictures_apart
 from autograder.notebook.ipynb import CannotGradeError
-from autograder.notebook.own_files import files_meant
+from autograder.notebook.named_files import files_meant
 from autograder.notebook.restore import Restored, restore
 from autograder.notebook.unit import Unit
 from autograder.notebook.written import as_text, cells_by_question

@@ -8,7 +8,7 @@ from autograder.lms.download import is_clutter
 from autograder.notebook.cell import Cell
 from autograder.notebook.identify import identify
 from autograder.notebook.ipynb import CannotGradeError, submitted_cells
-from autograder.notebook.own_files import files_meant
+from autograder.notebook.named_files import files_meant
 from autograder.notebook.unit import Unit
 from autograder.store.submitted import MAX_OTHER_FILES, OTHER_FILES
 from course.own_data import is_data_file

@@ -9,7 +9,7 @@ from nbformat.v4 import new_code_cell, new_output, writes
 
 from autograder.grade import Grader
 from autograder.notebook.cell import Cell, cell_id
-from autograder.notebook.own_files import files_meant
+from autograder.notebook.named_files import files_meant
 from autograder.questions.reasons import Reason
 from autograder.questions.result import Status
 from autograder.sandbox.confinement import confinement_problem
