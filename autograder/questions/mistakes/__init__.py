@@ -2,8 +2,10 @@
 
 from autograder.questions.mistakes import (
     bends,
+    choosing,
     common,
     conditions,
+    effects,
     factors,
     line,
     multiple,
@@ -16,8 +18,10 @@ from autograder.questions.mistakes.mistake import Mistake
 __all__ = [
     "Mistake",
     "bends",
+    "choosing",
     "common",
     "conditions",
+    "effects",
     "factors",
     "line",
     "multiple",

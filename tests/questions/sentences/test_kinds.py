@@ -44,6 +44,11 @@ TWINS = {
     "pm_slope": "knot/mph, goes with/causes, 1.02/2.21, lower/higher",
     "partial_slope": "cm/inch, goes with/causes, 16.2/16.5, age fixed/girth fixed",
     "sex_gap": "the same/different, 358/666, heavier/lighter",
+    "small_clinic": "167/121, 121/167, optimistic/pessimistic",
+    "best_of_many": "12/24, small/large, large/small",
+    "quit_claim": "goes with/causes, 3.24/2.54, confounder/collider",
+    "age_bias": "higher/lower, smaller/larger, smaller/larger",
+    "third_variables": "mediator/confounder, smaller/larger, collider/mediator, more/less",
 }
 DRESSINGS = [
     *("{}", "the true {}", "observed {}", "{} on average", "{} in the sample", "{} of a row"),
