@@ -1,6 +1,7 @@
 """Gather the files of a kit."""
 
 import json
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from autograder.kit.start_page import INSTALLING, start_page
 from autograder.kit.wheel import wheel, wheel_name
 from autograder.notebook.cell import cells_of
 from autograder.notebook.data_use import files_used, tables_loaded
+from autograder.notebook.exams import is_exam
 from autograder.notebook.ipynb import read_course_notebook
 from autograder.pages.slides import write_slides
 from autograder.store.folder import CourseFolder
@@ -31,6 +33,17 @@ def prepare_data(folder: CourseFolder, *, stand_in: bool) -> None:
     add_packaged_tables(folder)
 
 
+def units_for_kit(folder: CourseFolder, typed: Sequence[str]) -> tuple[list[str], list[str]]:
+    """Return the units to hand out, and the exams that were left out because none was named."""
+    units = sorted({folder.unit(unit) for unit in typed or folder.units()})
+    exams = [unit for unit in units if is_exam(read_course_notebook(folder.source(unit)))]
+    if typed and exams and len(units) > 1:
+        raise CourseError(
+            f"{exams[0]} is an exam, which is only ever in a kit of its own. Name it alone."
+        )
+    return (units, []) if typed else ([unit for unit in units if unit not in exams], exams)
+
+
 def kit_files(
     folder: CourseFolder, units: list[str], *, stand_in: bool, now: datetime
 ) -> dict[str, bytes]:
@@ -38,6 +51,7 @@ def kit_files(
     prepare_data(folder, stand_in=stand_in)
     simulated = data_files.holds_stand_in(folder.data)
     data = _data(folder, units)
+    _check_no_exam_files(folder, units, data)
     files = {f"{data_files.FOLDER_NAME}/{name}": content for name, content in data.items()}
     if (words := folder.vocabulary).is_file():
         files[words.name] = data[words.name] = words.read_bytes()
@@ -69,6 +83,18 @@ def kit_files(
     span = "-to-".join(dict.fromkeys(unit.partition("-")[0] for unit in (units[0], units[-1])))
     top = f"regression-{span}_{now:%Y-%m-%d_%H%M%S}"
     return {f"{top}/{name}": content for name, content in sorted(files.items())}
+
+
+def _check_no_exam_files(folder: CourseFolder, units: list[str], names: Iterable[str]) -> None:
+    """A question copied from an exam still names the exam's files, which are called after it."""
+    others = set(folder.units()) - set(units)
+    for name in names:
+        owner = Path(name).stem.removesuffix("-words")
+        if owner in others and is_exam(read_course_notebook(folder.source(owner))):
+            raise CourseError(
+                f"{name} belongs to the exam {owner}, and a notebook of this kit names it. No kit "
+                "was written. To share it on purpose, copy it under another name."
+            )
 
 
 def _data(folder: CourseFolder, units: list[str]) -> dict[str, bytes]:
