@@ -7,7 +7,7 @@ import pytest
 
 from tests.course.lectures import stored
 
-ASSIGNMENTS = sorted((stored.FOLDER.parent / "assignments").glob("*.ipynb"))
+ASSIGNMENTS = [stored.FOLDER.parent / "assignments" / f"{unit}.ipynb" for unit in stored.UNITS]
 
 
 @pytest.mark.parametrize("path", ASSIGNMENTS, ids=lambda path: path.stem)
