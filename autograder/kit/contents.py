@@ -1,15 +1,18 @@
 """Gather the files of a kit."""
 
 import json
+from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
 
+from autograder.authoring.course_tables import add_packaged_tables, check_table
 from autograder.authoring.release import release
 from autograder.kit import start
 from autograder.kit.start_page import INSTALLING, start_page
 from autograder.kit.wheel import wheel, wheel_name
 from autograder.notebook.cell import cells_of
 from autograder.notebook.data_use import files_used, tables_loaded
+from autograder.notebook.exams import is_exam
 from autograder.notebook.ipynb import read_course_notebook
 from autograder.pages.slides import write_slides
 from autograder.store.folder import CourseFolder
@@ -20,16 +23,33 @@ from course.errors import CourseError
 R_TABLE = "r-to-python.md"
 
 
-def kit_files(
-    folder: CourseFolder, units: list[str], *, stand_in: bool, now: datetime
-) -> dict[str, bytes]:
-    """Return the kit's files, all inside one folder. `now`, in UTC, makes it unlike any other."""
-    simulated = data_files.holds_stand_in(folder.data)
-    if simulated and not stand_in:
+def prepare_data(folder: CourseFolder, *, stand_in: bool) -> None:
+    """Refuse simulated data that were not asked for, and add the tables that the course lacks."""
+    if data_files.holds_stand_in(folder.data) and not stand_in:
         raise CourseError(
             "This course runs on the simulated stand-in, not the real data. To hand that to "
             "students, add --stand-in."
         )
+    add_packaged_tables(folder)
+
+
+def units_for_kit(folder: CourseFolder, typed: Sequence[str]) -> tuple[list[str], list[str]]:
+    """Return the units to hand out, and the exams that were left out because none was named."""
+    units = sorted({folder.unit(unit) for unit in typed or folder.units()})
+    exams = [unit for unit in units if is_exam(read_course_notebook(folder.source(unit)))]
+    if typed and exams and len(units) > 1:
+        raise CourseError(
+            f"{exams[0]} is an exam, which is only ever in a kit of its own. Name it alone."
+        )
+    return (units, []) if typed else ([unit for unit in units if unit not in exams], exams)
+
+
+def kit_files(
+    folder: CourseFolder, units: list[str], *, stand_in: bool, now: datetime
+) -> dict[str, bytes]:
+    """Return the kit's files, all inside one folder. `now`, in UTC, makes it unlike any other."""
+    prepare_data(folder, stand_in=stand_in)
+    simulated = data_files.holds_stand_in(folder.data)
     data = _data(folder, units)
     files = {f"{data_files.FOLDER_NAME}/{name}": content for name, content in data.items()}
     if (words := folder.vocabulary).is_file():
@@ -72,7 +92,6 @@ def _data(folder: CourseFolder, units: list[str]) -> dict[str, bytes]:
         unit, lecture = load_unit(folder, name), folder.lecture(name)
         taught = cells_of(read_course_notebook(lecture)) if lecture.is_file() else ()
         for table in tables_loaded([*unit.cells, *taught]):
-            for part in data_files.TABLES[table]:
-                data_files.checked_path(folder.data, part)
+            check_table(folder, table)
         files |= unit.students_data | files_used(taught, folder.data)
     return {name: path.read_bytes() for name, path in files.items()}
