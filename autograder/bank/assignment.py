@@ -10,6 +10,7 @@ from nbformat import v4
 from ruff import find_ruff_bin
 
 from autograder.bank.dialect import MODEL_STUDENT, Speaker, literal
+from autograder.bank.drills.stories import model_of
 from autograder.bank.opening import how_it_works, introduction
 from autograder.bank.question_cells import Written, written
 from autograder.bank.tasks import OpenTask, Posed, ValueTask
@@ -61,9 +62,8 @@ def source_notebook(tasks: Mapping[str, Posed], layout: Layout) -> str:
         _test_cell("hand_in", _HAND_IN, 0),
     ]
     metadata = {"kernelspec": _KERNEL, "language_info": {"name": "python"}}
-    notebook = v4.new_notebook(
-        cells=cells, metadata=metadata | (EXAM_METADATA if layout.exam else {})
-    )  # type: ignore[no-untyped-call]
+    ours = EXAM_METADATA if layout.exam else {"regcourse": {"practice": model_of(study)}}
+    notebook = v4.new_notebook(cells=cells, metadata=metadata | ours)  # type: ignore[no-untyped-call]
     return _formatted(nbformat.writes(notebook)) + "\n"  # type: ignore[no-untyped-call]
 
 

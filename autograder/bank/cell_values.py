@@ -77,7 +77,11 @@ def values_of(grid: Grid, column: int, *, is_factor: bool = False) -> list[float
 def _number(cell: Content, point: str) -> float | None:
     if not isinstance(cell, str):
         return cell
-    bare = re.sub(r"^\((.*)\)$", r"-\1", _DECORATION.sub("", unicodedata.normalize("NFKC", cell)).replace("−", "-"))
+    bare = re.sub(
+        r"^\((.*)\)$",
+        r"-\1",
+        _DECORATION.sub("", unicodedata.normalize("NFKC", cell)).replace("−", "-"),
+    )
     if not _STYLES[point].fullmatch(bare):
         return None
     value = float(bare.replace("," if point == "." else ".", "").replace(",", "."))

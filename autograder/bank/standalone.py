@@ -23,13 +23,15 @@ class Standalone:
     frame: str = ""  # of a sentence, with [____] for each blank
     kinds: tuple[str, ...] = ()
     model_answer: str = ""  # the frame, filled in
+    options: tuple[str, ...] = ()  # of a choice. Its key, and each mistake's result, is a letter.
+    picture: str = ""  # SVG, to follow the prompt
 
 
 def standalone(task: Posed | None, study: Study) -> Standalone | None:
     """Return the task as a problem, or None if it cannot be answered from printed output."""
     if not isinstance(task, ValueTask | SentenceTask) or task.printout is None:
         return None
-    prompt = "\n\n".join([_setting(study), printed(study, task.printout), task.ask])
+    prompt = "\n\n".join([setting(study), printed(study, task.printout), task.ask])
     if isinstance(task, SentenceTask):
         filled = task.text(filled=True)
         return Standalone(
@@ -48,7 +50,7 @@ def standalone(task: Posed | None, study: Study) -> Standalone | None:
     return Standalone(task.title, prompt, task.hint, task.worked, right, tuple(mistakes))
 
 
-def _setting(study: Study) -> str:
+def setting(study: Study) -> str:
     said = [f"Here is {regression_of(study)}, fitted to {len(study.rows)} {study.nouns}."]
     if units := [f"`{v.column}` is in {units_of(v)}" for v in study.variables if v.unit]:
         said.append(f"{in_series(units)}.")

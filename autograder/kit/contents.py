@@ -8,6 +8,7 @@ from pathlib import Path
 from autograder.authoring.course_tables import add_packaged_tables, check_table
 from autograder.authoring.release import release
 from autograder.kit import start
+from autograder.kit.practice_files import practice_files
 from autograder.kit.start_page import INSTALLING, start_page
 from autograder.kit.wheel import wheel, wheel_name
 from autograder.notebook.cell import cells_of
@@ -58,6 +59,7 @@ def kit_files(
         files[R_TABLE] = (folder.root / R_TABLE).read_bytes()
     for unit in units:
         files[f"assignments/{unit}.ipynb"] = folder.release(unit).read_bytes()
+        files |= practice_files(folder, unit)
         if folder.lecture(unit).is_file():  # an instructor's own unit may have none
             files[f"lectures/{folder.lecture(unit).name}"] = folder.lecture(unit).read_bytes()
             files[f"slides/{unit}.html"] = write_slides(folder, unit).read_bytes()

@@ -29,7 +29,7 @@ RECORD = f"{PRIVATE}/added.json"
 _IS_INSTALLED = (
     "import sys, importlib.metadata as m; sys.exit(m.version(sys.argv[1]) != sys.argv[2])"
 )
-_NOTEBOOK_LINK = re.compile(r"\[([^\]]+)\]\(((?:lectures|assignments)/[^)#]+)[^)]*\)")
+_NOTEBOOK_LINK = re.compile(r"\[([^\]]+)\]\(((?:lectures|assignments|practice)/[^)#]+)[^)]*\)")
 
 
 def digest(content: bytes) -> str:

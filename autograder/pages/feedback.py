@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from math import isclose
 
 from autograder.notebook.cell import Cell, Notebook, cells_of
+from autograder.notebook.curriculum import practice_kinds, practice_path
 from autograder.notebook.outline import Entry
 from autograder.notebook.unit import Unit
 from autograder.pages.render import render
@@ -128,6 +129,7 @@ def feedback_page(
     """Return the page as HTML. `held` is the cause, when the whole submission waits."""
     cells = cells_of(graded) if graded and not held else ()
     cards = [_card(mark, cells) for mark in marks if cells]
+    kinds = practice_kinds(unit.name, unit.source)
     return render(
         "feedback.html",
         title=unit_title(unit.source, unit.name),
@@ -136,6 +138,8 @@ def feedback_page(
         held=held,
         late=late,
         cards=cards,
+        practice=practice_path(unit.name) if kinds else "",
+        practice_for={name: kind.title for kind in kinds for name in kind.questions},
         score=sum(card.score or 0 for card in cards),
         points=sum(entry.points for entry in unit.entries),
         waiting=[card for card in cards if card.status is Status.HELD],

@@ -1,0 +1,100 @@
+"""Judge one answer to a practice problem."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from string import ascii_uppercase
+from typing import Literal
+
+from course.practice.arithmetic import readings
+from course.practice.problems import Problem
+from course.sentences.judging import Key, digits, judge_sentence
+
+_RIGHT = 0.003  # what arithmetic with rounded steps may cost, as a share of the answer
+_CLOSE = 0.015
+APART = 0.03  # a pool keeps its mistakes at least this far from the answer and from each other
+_TO_TYPE = "Type a number, or a sum such as `12.5 + 3 * 0.4`. It may use `sqrt`, `exp` and `log`."
+
+
+@dataclass(frozen=True)
+class Reply:
+    """An answer that is "open" could not be judged, and does not count for or against anyone."""
+
+    state: Literal["right", "wrong", "open"]
+    notes: Sequence[tuple[str, str]] = ()  # each a message, and its mistake's name if it has one
+    boxes: Sequence[str] = ()  # the state of each box, where they can differ
+
+    @property
+    def mistakes(self) -> list[str]:
+        return list(dict.fromkeys(name for _, name in self.notes if name))
+
+
+def reply_to(problem: Problem, typed: Sequence[str]) -> Reply:
+    wanted = len(problem.answer)
+    whole_sentence = bool(problem.sentence) and len(typed) == 1 and "[" in typed[0]
+    if len(typed) != wanted and not whole_sentence:
+        return _open(f"This problem takes {wanted} answer{'s, in order' * (wanted > 1)}.")
+    if not all(text.strip(" _.") for text in typed):
+        if problem.options:
+            return _open("Choose one of the options first.")
+        return _open("Fill in every box first." if wanted > 1 else "Type your answer first.")
+    if problem.sentence:
+        return _sentence(problem, typed[0] if whole_sentence else typed)
+    return _choice(problem, typed[0]) if problem.options else _numbers(problem, typed)
+
+
+def _open(message: str) -> Reply:
+    return Reply("open", [(message, "")])
+
+
+def _sentence(problem: Problem, text: str | Sequence[str]) -> Reply:
+    judged = judge_sentence(Key.from_plain(problem.sentence), text)
+    boxes = [blank.verdict.state.replace("held", "open") for blank in judged.blanks]
+    return Reply("open" if judged.state == "held" else judged.state, judged.notes, boxes)
+
+
+def _choice(problem: Problem, typed: str) -> Reply:
+    letter = typed.strip(" .()").upper()
+    if letter == problem.answer[0]:
+        return Reply("right")
+    for mistake in problem.mistakes:
+        if mistake["gives"] == letter:
+            return Reply("wrong", [(mistake["message"], mistake["name"])])
+    return _open(f"Answer with a letter from A to {ascii_uppercase[len(problem.options) - 1]}.")
+
+
+def _numbers(problem: Problem, typed: Sequence[str]) -> Reply:
+    meant = [readings(text) for text in typed]
+    if not all(meant):
+        return _open(f"That could not be worked out. {_TO_TYPE}")
+
+    def match(values: Sequence[float], *, roughly: bool = False) -> list[bool]:
+        pairs = zip(meant, values, strict=True)
+        return [any(_is(each, value, roughly) for each in box) for box, value in pairs]
+
+    if all(match(problem.values)):
+        return Reply("right")
+    # Exact matches come first, since a short number can be a rounding of two different things.
+    for roughly in (False, True):
+        if roughly and all(match(problem.values, roughly=True)):
+            return _open("Very close. Round only at the end, and give three significant digits.")
+        for mistake in problem.mistakes:
+            if all(match(mistake["gives"], roughly=roughly)):
+                return Reply("wrong", [(mistake["message"], mistake["name"])])
+    if len(meant) > 1 and all(match(problem.values[::-1])):
+        return _open("Put the lower end first.")
+    if all(match([-value for value in problem.values])):
+        return Reply("wrong", [("The size is right. Look again at the sign.", "wrong sign")])
+    if all(0 < value < 1 for value in problem.values) and all(
+        match([100 * value for value in problem.values])
+    ):
+        return _open("If that is a percentage, put % after it. If not, check the decimal point.")
+    boxes = ["right" if right else "wrong" for right in match(problem.values, roughly=True)]
+    return Reply("wrong", [("Check your arithmetic, or take a hint.", "")], boxes)
+
+
+def _is(typed: Decimal, value: float, roughly: bool) -> bool:
+    if abs(float(typed) - value) <= (_CLOSE if roughly else _RIGHT) * abs(value):
+        return True
+    rounded_to_one = 0 < abs(typed) < 1 and round(value, -typed.adjusted()) == float(typed)
+    return digits.agrees(typed, value, 2 if roughly else 3) or (roughly and rounded_to_one)
