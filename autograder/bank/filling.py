@@ -119,7 +119,8 @@ def _values(written: Standalone) -> dict[str, Any]:
         if np.isfinite(gives).all() and not any(np.allclose(gives, v, APART, 0) for v in seen):
             seen.append(gives)
             mistakes.append(_plain(mistake.name, mistake.message, gives.round(12).tolist()))
-    return {"answer": [figure(v, 4) for v in key], "values": key.tolist(), "mistakes": mistakes}
+    answer = {"answer": [figure(value, 4) for value in key], "values": key.tolist()}
+    return answer | {"mistakes": mistakes, "percent": written.percent}
 
 
 def _plain(name: str, message: str, gives: object) -> dict[str, object]:

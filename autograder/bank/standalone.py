@@ -24,6 +24,7 @@ class Standalone:
     kinds: tuple[str, ...] = ()
     model_answer: str = ""  # the frame, filled in
     options: tuple[str, ...] = ()  # of a choice. Its key, and each mistake's result, is a letter.
+    percent: bool = False  # the key is a percentage, and not a share
     picture: str = ""  # SVG, to follow the prompt
 
 

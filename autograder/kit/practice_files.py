@@ -2,7 +2,6 @@
 
 import json
 from contextlib import suppress
-from pathlib import Path
 
 from autograder.bank.filling import filled, stamp_of
 from autograder.notebook.curriculum import practice_kinds, practice_path
@@ -18,8 +17,8 @@ _OPENING = """\
 # Practice: {title}
 
 Run the cell below (click it, and press Shift+Enter). It deals a problem, and tells you at once \
-how you did. Nothing here is graded or sent anywhere. Your progress is kept, and the kinds that you \
-miss come back.
+how you did. Nothing here is graded or sent anywhere. Your progress is kept, and the kinds that \
+you miss come back.
 
 A number needs three significant digits, or two in a sentence. Outside a sentence you can type the \
 sum instead, such as `12.5 + 3 * 0.4` or `exp(0.2)`.\
@@ -54,7 +53,7 @@ def pool_file(folder: CourseFolder, unit: str) -> bytes | None:
     """Return the unit's pool, which is filled only when what it is made from has changed."""
     if not (kinds := practice_kinds(unit, read_course_notebook(folder.source(unit)))):
         return None
-    saved: Path = folder.root / _pool_path(unit)
+    saved = folder.root / _pool_path(unit)
     with suppress(CourseError):
         pool = read_pool(saved)
         if (pool.unit, pool.stamp) == (unit, stamp_of(kinds)):

@@ -11,7 +11,8 @@ from course.sentences.numbers import number_at
 
 _LONGEST = 600
 _SIGNS = str.maketrans(
-    {"−": "-", "–": "-", "×": "*", "·": "*", "÷": "/", "^": "**", "²": "**2", "√": "sqrt", "$": ""}
+    {"−": "-", "–": "-", "×": "*", "·": "*", "÷": "/", "^": "**", "²": "**2", "√": "sqrt"}
+    | {"[": "(", "]": ")", "$": "", "€": ""}
 )
 _OPERATORS: dict[type, Callable[..., float]] = {
     ast.Add: operator.add,
@@ -36,17 +37,21 @@ _ALONE = re.compile(
 )
 
 
-def readings(typed: str) -> list[Decimal]:
-    """Return what the text may mean: "1,250" and "40%" have two meanings, and "soon" none."""
-    text = re.sub(r"\b(np|math)\.", "", typed.lower().translate(_SIGNS)).strip().lstrip("=≈ ")
-    if len(text) > _LONGEST:
+def readings(typed: str, *, percent: bool = False) -> list[Decimal]:
+    """Return what the text may mean: "1,250" has two meanings, and "soon" none.
+
+    "40%" is 0.4, unless it is a `percent` that was asked for.
+    """
+    if len(typed) > _LONGEST:
         return []
+    text = re.sub(r"√([\d.]+)", r"√(\1)", typed.lower()).replace(" x ", " * ").translate(_SIGNS)
+    text = re.sub(r"\b(np|math)\.", "", text).strip().lstrip("=≈ ")
     try:
         if not (alone := _ALONE.fullmatch(text)):
             found = [Decimal(f"{calculated(text):.12g}")]
         elif number := number_at([alone[2]], 0):
             found = [-each if alone[1] == "-" else each for each in number[0].readings]
-            found += [each.scaleb(-2) for each in found if alone[3]]
+            found = [each.scaleb(-2) if alone[3] and not percent else each for each in found]
         else:
             return []
     except (SyntaxError, ValueError, ArithmeticError, RecursionError):

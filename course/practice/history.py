@@ -66,7 +66,7 @@ def record_of(kind: str, turns: Sequence[Turn]) -> KindRecord:
 
 
 def next_kind(kinds: Sequence[str], turns: Sequence[Turn]) -> str:
-    """Go round the kinds not yet learned. A missed one jumps the queue, at most every other turn."""
+    """Go round the kinds not yet learned. A missed one cuts in, at most every other turn."""
     last = dict.fromkeys(kinds, -1) | {turn.kind: place for place, turn in enumerate(turns)}
     waiting = [record_of(kind, turns) for kind in sorted(kinds, key=last.__getitem__)]
     rested = [each for each in waiting if last[each.kind] < max(0, len(turns) - _GAP)]

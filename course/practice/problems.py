@@ -24,6 +24,7 @@ class Problem:
     worked: str
     answer: Sequence[str]  # what the worked answer types into each box
     values: Sequence[float] = ()
+    percent: bool = False  # its value is a percentage, so a typed % changes nothing
     options: Sequence[str] = ()
     sentence: Mapping[str, Any] = field(default_factory=dict)  # a plain `Key`
     # Each has a name, a message, and the values or the option's letter that it `gives`.

@@ -64,7 +64,7 @@ def _choice(problem: Problem, typed: str) -> Reply:
 
 
 def _numbers(problem: Problem, typed: Sequence[str]) -> Reply:
-    meant = [readings(text) for text in typed]
+    meant = [readings(text, percent=problem.percent) for text in typed]
     if not all(meant):
         return _open(f"That could not be worked out. {_TO_TYPE}")
 

@@ -100,7 +100,7 @@ def with_its_unit(variable: Variable) -> str:
 
 
 def table(*rows: Iterable[object]) -> str:
-    """Return a paragraph of Markdown. The first row is the heading, and each starts with a label."""
+    """Return Markdown. The first row is the heading, and each row starts with a label."""
     head, *body = ([f"{cell}" for cell in row] for row in rows)
     lines = [head, [":--"] + ["--:"] * (len(head) - 1), *body]
     return "\n\n" + "\n".join(f"| {' | '.join(line)} |" for line in lines) + "\n\n"
@@ -124,10 +124,11 @@ def by_hand(
     sums: str | tuple[str, str],
     slips: Sequence[Slip],
     truth: float | None = None,
+    percent: bool = False,
 ) -> Standalone | None:
     """Ask for a number, or for an interval's ends. The worked answer's arithmetic is the key.
 
-    `truth` is a library's own result. Where rounding takes the key far from it, there is no problem.
+    `truth` is a library's own result. A draw whose key is far from it gives no problem.
     """
     lines = [sums] if isinstance(sums, str) else list(sums)
     keys = [calculated(line) for line in lines]
@@ -135,7 +136,8 @@ def by_hand(
         return None
     steps = (f"{line} = **{printed_as(key)}**" for line, key in zip(lines, keys, strict=True))
     mistakes = tuple(Mistake(*slip) for slip in slips)
-    return Standalone("", prompt, hint, "\n\n".join([why, *steps]), keys, mistakes)
+    worked = "\n\n".join([why, *steps])
+    return Standalone("", prompt, hint, worked, keys, mistakes, percent=percent)
 
 
 def one_of(

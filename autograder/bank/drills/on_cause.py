@@ -118,9 +118,9 @@ def what_it_shows(draw: Draw) -> Standalone:
     effect = f"The slope estimates the average effect of {treatment} on {outcome}."
     link = f"The slope shows a link, but {confounder} or something else may lie behind it."
     design = (
-        f"a lottery decided where there would be {treatment}"
+        f"{treatment} was assigned by lottery"
         if by_lot
-        else f"the researchers only recorded where there was {treatment}"
+        else f"{treatment} was recorded, and not assigned"
     )
     everyone = (
         f"The slope is what {treatment} would change in every single case.",
@@ -129,8 +129,8 @@ def what_it_shows(draw: Draw) -> Standalone:
     )
     return one_of(
         draw,
-        f"In a study of {n} cases, {design}. A regression of {outcome} on {treatment} alone gives a "
-        "slope with a p-value below 0.001. Which conclusion fits best?",
+        f"In a study of {n} cases, {design}. A regression of {outcome} on {treatment} alone "
+        "gives a slope with a p-value below 0.001. Which conclusion fits best?",
         hint="Look at who decided on the treatment, and not at the p-value.",
         right=effect if by_lot else link,
         why="A lottery leaves only chance differences between the groups, and the p-value allows "

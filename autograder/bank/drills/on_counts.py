@@ -14,9 +14,9 @@ def with_exposure(draw: Draw) -> Standalone | None:
     b0, b, weeks = draw.between(-0.6, 0.6), printed_as(b, 2), draw.whole(3, 12)
     log, count = b0 + b * at, draw.story.count
     return by_hand(
-        f"A Poisson model of {count} has the log of the weeks observed as its offset. Its intercept "
-        f"is {b0}, and the coefficient of {draw.x.words} is {b}. How many {count} does it expect in "
-        f"{weeks} weeks, where {draw.x.words} is {at}?",
+        f"A Poisson model of {count} has the log of the weeks observed as its offset. Its "
+        f"intercept is {b0}, and the coefficient of {draw.x.words} is {b}. How many {count} does "
+        f"it expect in {weeks} weeks, where {draw.x.words} is {at}?",
         hint="Without its offset, the equation gives the log of a rate per week.",
         why="Adding log(weeks) to the equation multiplies the weekly rate by the weeks.",
         sums=f"{weeks} × exp({b0} + {b} × {at})",
@@ -73,9 +73,9 @@ def quasi_error(draw: Draw) -> Standalone | None:
     pearson = printed_as(df * draw.between(2, 5.5), 3)
     times = pearson / df
     return by_hand(
-        f"In a Poisson model of {draw.story.count}, the coefficient of {draw.x.words} has a standard "
-        f"error of {error}. Pearson's statistic is {pearson}, on {df} degrees of freedom. What is "
-        "the quasi-Poisson standard error?",
+        f"In a Poisson model of {draw.story.count}, the coefficient of {draw.x.words} has a "
+        f"standard error of {error}. Pearson's statistic is {pearson}, on {df} degrees of "
+        "freedom. What is the quasi-Poisson standard error?",
         hint="Find the dispersion first. Does it multiply a variance, or a standard error?",
         why="The dispersion multiplies the variance. The coefficient itself does not move.",
         sums=f"{error} × √({pearson} / {df})",
@@ -128,9 +128,9 @@ def expected_zeros(draw: Draw) -> Standalone | None:
     (a, b), (m, n) = means, (Printed(10 * size) for size in sizes)
     zeros = m * math.exp(-a) + n * math.exp(-b)
     return by_hand(
-        f"A Poisson model gives {m} {draw.nouns} a mean of {a} {draw.story.count} each, and another "
-        f"{n} a mean of {b}. How many of them all does it expect to have none? Do not round to a "
-        "whole number.",
+        f"A Poisson model gives {m} {draw.nouns} a mean of {a} {draw.story.count} each, and "
+        f"another {n} a mean of {b}. How many of them all does it expect to have none? Do not "
+        "round to a whole number.",
         hint="A Poisson count with mean μ is zero with probability exp(−μ).",
         why="Each row has its own chance of a zero, and those chances add up.",
         sums=f"{m} × exp(−{a}) + {n} × exp(−{b})",

@@ -109,6 +109,7 @@ def percent_or_points(draw: Draw) -> Standalone | None:
             hint=hint,
             why="Percentage points are the difference of two percentages.",
             sums=f"{after} − {before}",
+            percent=True,
             slips=[("percent for percentage points", "This is relative to the first.", relative)],
         )
     return by_hand(
@@ -116,6 +117,7 @@ def percent_or_points(draw: Draw) -> Standalone | None:
         hint=hint,
         why="Take the difference as a share of the first.",
         sums=f"100 × ({after} − {before}) / {before}",
+        percent=True,
         slips=[
             ("percentage points for percent", "This is the plain difference.", after - before),
             ("wrong base", "This is a share of the second.", 100 * (after - before) / after),

@@ -19,8 +19,8 @@ def design_columns(draw: Draw) -> Standalone | None:
     terms = [*numbers, f"{factor} ({k} levels)"]
     terms += [f"the interaction of {numbers[0]} with {factor}"] * crossed
     return by_hand(
-        f"A model of {draw.y.words} has an intercept, {in_series(terms)}. How many columns does its "
-        "design matrix have?",
+        f"A model of {draw.y.words} has an intercept, {in_series(terms)}. How many columns does "
+        "its design matrix have?",
         hint="There is a column for each coefficient. Does every level get one?",
         why="The intercept and each number take one column. A factor takes one for each level but "
         "the reference" + ", and its interaction with a number takes as many again" * crossed + ".",
@@ -81,7 +81,7 @@ def nested_f(draw: Draw) -> Standalone | None:
     large = Printed(10 * draw.whole(20, 90))
     small, df = printed_as(large * draw.between(1.15, 1.8), 2), Printed(n - p - extra)
     return by_hand(
-        f"Two models of {draw.y.words} are fitted to the same {n} {draw.nouns}. The larger has "
+        f"Two models are fitted to the same {n} {draw.nouns}. The larger has "
         "every term of the smaller."
         + table(
             ["Model", "Coefficients, with the intercept", "RSS"],

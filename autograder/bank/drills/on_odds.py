@@ -141,6 +141,7 @@ def marginal_effect(draw: Draw) -> Standalone | None:
         hint="The curve's slope at a row is b × p × (1 − p).",
         why="Find the curve's slope at each row, take the mean, and multiply by 100.",
         sums=f"100 × {b:()} × ({' + '.join(f'{p} × {Printed(1 - p)}' for p in ps)}) / 3",
+        percent=True,
         slips=[
             (
                 "coefficient for marginal effect",

@@ -112,7 +112,7 @@ def aic_gap(draw: Draw) -> Standalone | None:
     large = printed_as(small * draw.between(0.85, 0.98), 3)
     gain = n * math.log(large / small)
     return by_hand(
-        f"Two models of {draw.y.words} are fitted to the same {n} {draw.nouns}."
+        f"Two models are fitted to the same {n} {draw.nouns}."
         + table(["Model", "Coefficients", "RSS"], ["A", p, small], ["B", Printed(p + extra), large])
         + "What is the AIC of B less the AIC of A?",
         hint="AIC is n log(RSS / n) + 2p, plus a constant that cancels.",
@@ -132,9 +132,9 @@ def aic_gap(draw: Draw) -> Standalone | None:
 def chance_of_a_fluke(draw: Draw) -> Standalone | None:
     tests, level = draw.whole(6, 18), Printed(draw.pick([0.05, 0.02, 0.04]))
     return by_hand(
-        f"You test {tests} predictors of {draw.y.words}, one at a time. In truth none is related to "
-        f"it, and the tests are independent. What is the chance that at least one p-value is below "
-        f"{level}?",
+        f"You test {tests} predictors of {draw.y.words}, one at a time. In truth none is related "
+        "to it, and the tests are independent. What is the chance that at least one p-value is "
+        f"below {level}?",
         hint="First find the chance that every test stays quiet.",
         why="At least one is the opposite of none, and independent chances multiply.",
         sums=f"1 − (1 − {level})^{tests}",
@@ -200,7 +200,8 @@ def honest_error(draw: Draw) -> Standalone:
             (
                 "Its largest p-value, which is well below 0.05.",
                 "p-values after selection",
-                "These predictors were picked for looking good, and a p-value is not an error's size.",
+                "These predictors were picked for looking good, and a p-value is not an error's "
+                "size.",
             ),
         ],
     )

@@ -47,8 +47,8 @@ def t_statistic(draw: Draw) -> Standalone | None:
     (_, b1), error = draw.line(), printed_as(draw.study.fit.bse.iloc[1], 3)
     claimed = printed_as(b1 * draw.pick([0.6, 0.75, 1.3, 1.5]), 2)
     return by_hand(
-        f"In {draw.regression}, the slope is {b1}, with a standard error of {error}. Someone claims "
-        f"that the true slope is {claimed}. What is the t statistic for testing that claim?",
+        f"In {draw.regression}, the slope is {b1}, with a standard error of {error}. Someone "
+        f"claims that the true slope is {claimed}. What is the t statistic for testing that claim?",
         hint="How many standard errors is the estimate from the value that is being tested?",
         why="Subtract the claimed value from the estimate, and divide by the standard error.",
         sums=f"({b1} − {claimed:()}) / {error}",
@@ -142,9 +142,9 @@ def rows_needed(draw: Draw) -> Standalone | None:
     goal = printed_as(draw.study.fit.bse.iloc[1] / times, 2)
     error = Printed(goal * times)
     return by_hand(
-        f"With {n} {draw.nouns}, the slope of {draw.y.words} on {draw.x.words} has a standard error "
-        f"of {error}. About how many {draw.nouns} in all, sampled in the same way, would bring it "
-        f"down to {goal}?",
+        f"With {n} {draw.nouns}, the slope of {draw.y.words} on {draw.x.words} has a standard "
+        f"error of {error}. About how many {draw.nouns} in all, sampled in the same way, would "
+        f"bring it down to {goal}?",
         hint="A standard error shrinks with the square root of the number of rows.",
         why=f"To divide the standard error by {times}, multiply the rows by the square of that.",
         sums=f"{n} × ({error} / {goal})²",
@@ -175,7 +175,8 @@ def p_value_reading(draw: Draw) -> Standalone:
                 f"Given these data, there is about a {percent}% chance that {link} have no linear "
                 "link in the population that was sampled.".replace(" a 8", " an 8"),
                 "p-value as the chance of the null",
-                "The calculation starts by supposing no link, so it cannot give the chance of that.",
+                "The calculation starts by supposing no link, so it cannot give the chance of "
+                "that.",
             ),
             (
                 f"The link between {link} must be strong enough to matter in practice.",

@@ -229,7 +229,8 @@ def _response(
         weeks = rng.integers(1, 5, len(signal)) if role == "rate" else np.ones(len(signal))
         counts = rng.poisson(weeks * rng.uniform(3, 7) * np.exp(0.4 * signal))
         exposure = {"weeks": weeks} if role == "rate" else {}
-        return Variable(story.count, story.count), {story.count: counts} | exposure
+        words = "number of " * (role == "count") + story.count
+        return Variable(story.count, words), {story.count: counts} | exposure
     y, measured = story.variable("y"), story.numbers["y"]
     noisy = signal + rng.normal(0, rng.uniform(0.4, 0.9), len(signal))
     if role == "y":
