@@ -10,17 +10,17 @@ from typing import Any
 import numpy as np
 
 from course.errors import CourseError
-from course.practice import history, views
-from course.practice.history import KindRecord, Turn
+from course.practice import turn_taking, views
 from course.practice.problems import SUFFIX, Pool, Problem, read_pool
 from course.practice.replies import Reply, reply_to
+from course.practice.turn_taking import KindRecord, Turn
 
 POOLS = "pools"
 PROGRESS = "my-progress"  # no kit has this folder, so none can replace what is in it
 
 
 @dataclass(frozen=True, repr=False)
-class Shown:
+class CellPage:
     """What a cell shows, as a page or as plain text."""
 
     page: str
@@ -47,27 +47,27 @@ class Practice:
             raise CourseError("No problem has been dealt yet. Run `practice.deal()` first.")
         return self._problem
 
-    def deal(self, kind: str = "") -> Shown:
+    def deal(self, kind: str = "") -> CellPage:
         """Show the next problem. A word or two from a kind's title asks for that kind."""
-        return Shown(self.turn_to(kind) + views.how_to_answer(self.problem))
+        return CellPage(self.turn_to(kind) + views.how_to_answer(self.problem))
 
-    def answer(self, *given: object) -> Shown:
+    def answer(self, *given: object) -> CellPage:
         """Judge a number or two, an option's letter, or the words for each blank in order."""
         typed = [str(part) for each in given for part in np.ravel(np.array(each, dtype=object))]
-        return Shown(views.reply_page(self.judge(typed)) + self.warning())
+        return CellPage(views.reply_page(self.judge(typed)) + self.warning())
 
-    def hint(self) -> Shown:
-        return Shown(views.aside(f"<b>Hint</b>{self.problem.hint}"))
+    def hint(self) -> CellPage:
+        return CellPage(views.aside(f"<b>Hint</b>{self.problem.hint}"))
 
-    def worked(self) -> Shown:
+    def worked(self) -> CellPage:
         """Show the worked answer. If it comes before a try, this kind will come back."""
         # Words that could not be read may have been right, so to compare them is no miss.
         self._count("skipped" if self._unread else "missed")
-        return Shown(views.aside(f"<b>Worked answer</b>{self.problem.worked}"))
+        return CellPage(views.aside(f"<b>Worked answer</b>{self.problem.worked}"))
 
-    def progress(self) -> Shown:
+    def progress(self) -> CellPage:
         records = self.records()
-        return Shown(f"<p>{views.tally(records)}</p>{views.progress_table(records)}")
+        return CellPage(f"<p>{views.tally(records)}</p>{views.progress_table(records)}")
 
     def panel(self) -> Any:
         """Return all of those steps as one widget, with boxes and buttons."""
@@ -81,10 +81,10 @@ class Practice:
         if self._problem:
             self._count("skipped")
         turns = self._turns()
-        kind = asked or history.next_kind(self.pool.kinds, turns)
-        self._problem = history.next_problem(self.pool, kind, turns)
+        kind = asked or turn_taking.next_kind(self.pool.kinds, turns)
+        self._problem = turn_taking.next_problem(self.pool, kind, turns)
         self._counted = self._unread = False
-        came_back = not asked and history.record_of(kind, turns).owed
+        came_back = not asked and turn_taking.record_of(kind, turns).owed
         return views.problem_page(self._problem, came_back=came_back)
 
     def judge(self, typed: Sequence[str]) -> Reply:
@@ -97,21 +97,21 @@ class Practice:
 
     def records(self) -> list[KindRecord]:
         turns = self._turns()
-        return [history.record_of(kind, turns) for kind in self.pool.kinds]
+        return [turn_taking.record_of(kind, turns) for kind in self.pool.kinds]
 
     def warning(self) -> str:
         lost = f"{self._file} cannot be written, so your progress lasts only until you close this."
         return views.aside(html.escape(lost)) if self._unsaved else ""
 
     def _turns(self) -> list[Turn]:
-        return history.read_turns(self._file) + self._unsaved
+        return turn_taking.read_turns(self._file) + self._unsaved
 
     def _count(self, outcome: str, mistakes: Sequence[str] = ()) -> None:
         turn = Turn(self.problem.kind, self.problem.id, outcome, mistakes)
         if not self._counted:
             self._counted = True
             try:
-                history.add_turn(self._file, turn)
+                turn_taking.add_turn(self._file, turn)
             except OSError:
                 self._unsaved.append(turn)
 

@@ -5,9 +5,9 @@ from html import escape
 from string import ascii_uppercase
 
 from course.check.say import markup
-from course.practice.history import IN_A_ROW, KindRecord
 from course.practice.problems import Problem
 from course.practice.replies import Reply
+from course.practice.turn_taking import IN_A_ROW, KindRecord
 from course.sentences.alignment import BLANK
 
 _TONES = {

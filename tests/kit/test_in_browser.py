@@ -119,3 +119,21 @@ def test_a_lecture_is_a_slide_show_in_jupyterlab(lab, page):
     expect(title).to_be_hidden()
     page.locator(".jp-Deck-Remote [title*=Exit]").click()
     expect(title).to_be_visible()
+
+
+def test_practice_deals_judges_and_remembers(student, lab, page):
+    run_all(page, lab(f"practice/practice-{UNIT}.ipynb"))
+    panel = page.locator(".regcourse-practice")
+    panel.get_by_label("Deal me").select_option("R² from sums of squares")
+    expect(panel.get_by_role("heading")).to_have_text("R² from sums of squares")
+    rss, tss = re.findall(r"add up to ([\d.]*\d)", panel.inner_text())
+    for typed, said in ((f"{rss} / {tss}", "unexplained share"), (f"1 - {rss}/{tss}", "Right.")):
+        panel.get_by_label("Your answer").fill(typed)
+        panel.get_by_label("Your answer").press("Enter")
+        expect(panel.get_by_role("status")).to_contain_text(said)
+    panel.get_by_role("button", name="Worked answer").click()
+    expect(panel).to_contain_text("1 − RSS / TSS")
+    panel.get_by_role("button", name="Next problem").press("Enter")
+    expect(panel.get_by_label("Your answer")).to_be_empty()
+    saved = student.folder / "practice" / "my-progress" / f"{UNIT}.jsonl"
+    assert "unexplained share" in saved.read_text()

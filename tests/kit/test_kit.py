@@ -70,12 +70,14 @@ def test_a_kit_holds_what_students_need_and_no_key(week):
     used = [data_files.checked_path(week.folder.data, "elephants").name, "README.md", "our own.csv"]
     data = {f"course-data/{name}": (week.folder.data / name).read_bytes() for name in used}
     notebooks = {f"lectures/lecture-{UNIT}.ipynb", f"assignments/{UNIT}.ipynb"}
+    notebooks.add(f"practice/practice-{UNIT}.ipynb")
     assert files.keys() == {
         "README.txt",
         "START.md",
         "kit.json",
         "start.py",
         f"slides/{UNIT}.html",
+        f"practice/pools/{UNIT}.json.gz",
         "r-to-python.md",
         "vocabulary.toml",
         wheel,
@@ -189,7 +191,7 @@ def test_weekly_kits_install_into_one_folder_and_run_offline(week):
     [installed] = student.folder.glob(".kit/python/lib/*/*/course/course-data/vocabulary.toml")
     assert installed.read_text() == "# Friday\n"
     start_page = (student.folder / "START.md").read_text("utf-8")
-    assert len(re.findall(r"\]\(.*?\.ipynb\)", start_page)) == 4
+    assert len(re.findall(r"\]\(.*?\.ipynb\)", start_page)) == 6
     assert "Installing" not in student.run(sys.executable, "start.py", "--install-only")
 
     # Away from the folder, as after a move, a notebook finds the data of an earlier kit too.

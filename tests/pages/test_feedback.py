@@ -159,3 +159,20 @@ def test_every_shipped_prompt_is_set_in_full(unit):
         assert len(asked.get_text()) > 20
         assert not {"$", "\\"} & set(asked.get_text())
         assert "../lectures" not in question_asked(entry)
+
+
+@pytest.mark.parametrize(
+    ("ours", "pointer"),
+    [
+        ({"practice": "03-least-squares"}, "practice/practice-03.ipynb in your course folder"),
+        ({"practice": "03-least-squares"}, "choose “The slope by hand”"),
+        ({"practice": "03-least-squares", "exam": True}, ""),
+        ({}, ""),
+    ],
+)
+def test_a_mistake_points_to_its_practice_if_there_is_any(monkeypatch, ours, pointer):
+    monkeypatch.setitem(SOURCE, "metadata", {"regcourse": ours})
+    question = words(html(graded(SWAPPED), slope=marked(0)), "#q-slope")
+    assert pointer in question
+    assert ("To practice" in question) == bool(pointer)
+    assert "To practice" not in html()

@@ -168,7 +168,7 @@ def omitted_variable(draw: Draw) -> Standalone | None:
             [capital(x.words), "", on_z],
         )
         + f"What is the slope of {draw.y.words} on {x.words} alone?",
-        hint=f"With {z.words} left out, {x.words} takes credit for the {z.words} that comes with it.",
+        hint=f"With {z.words} left out, {x.words} takes credit for whatever comes with it.",
         why=f"Each unit of {x.words} comes with {on_x} of {z.words}, and each of those with {c} of "
         f"{draw.y.words}. That product is the bias, which adds to the adjusted slope.",
         sums=f"{b} + {c:()} × {on_x:()}",
@@ -234,7 +234,7 @@ def partialling_out(draw: Draw) -> Standalone | None:
         f"For four {draw.nouns}, {x} and {y} are each regressed on {z}."
         + numbered(draw.noun, {f"Residual of {x}": ex, f"Residual of {y}": ey})
         + f"What is the coefficient of {x} in the regression of {y} on both {x} and {z}?",
-        hint=f"The residuals are what is left of each once {z} has had its say. Fit a line to them.",
+        hint=f"Residuals are what is left once {z} has had its say. Fit a line to them.",
         why="It is the slope of one set of residuals on the other. Both have a mean of zero.",
         sums=f"{added(products)} / {added(f'{a:()}²' for a in ex)}",
         truth=np.polyfit(ex, ey, 1)[0],

@@ -83,7 +83,7 @@ def leverage_by_hand(draw: Draw) -> Standalone | None:
     return by_hand(
         f"A line is fitted to five points, whose x values are {', '.join(f'{x}' for x in xs)}. "
         f"What is the leverage of the point at {at}?",
-        hint="Every point starts with an equal share. Add its share of the squared deviations of x.",
+        hint="Every point starts with 1 / n. Add its share of the squared deviations of x.",
         why=f"The mean is {mean}, and the squared deviations add up to {sxx}. Leverage needs no y.",
         sums=f"1 / 5 + ({at} − {mean})² / {sxx}",
         truth=np.diag(design @ np.linalg.pinv(design))[xs.index(at)],
@@ -112,7 +112,7 @@ def cooks_by_hand(draw: Draw) -> Standalone | None:
         f"{capital(draw.regression)} has a sigma of {sigma}. One {draw.noun} has a residual of {e} "
         f"and a leverage of {h}. What is its Cook's distance?",
         hint="Multiply e² / (p σ²) by h / (1 − h)². What does p count?",
-        why="The line has p = 2 coefficients. One factor measures the miss, and the other the pull.",
+        why="The line has p = 2 coefficients. One factor measures the miss, the other the pull.",
         sums=f"{e:()}² / (2 × {sigma}²) × {h} / (1 − {h})²",
         slips=[
             ("intercept not counted", "p counts the intercept too.", size * h / (1 - h) ** 2),

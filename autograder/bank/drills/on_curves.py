@@ -76,7 +76,7 @@ def mean_from_a_log(draw: Draw) -> Standalone | None:
         f"{draw.y.words} of such {draw.nouns}, in {units_of(draw.y)}.",
         hint="Undoing the log gives a typical value. On a scale that is skewed to the right, is "
         "the mean above or below that?",
-        why="The exponential alone is about the median. The residuals' factor lifts it to the mean.",
+        why="The exponential alone is about the median. The factor lifts it to the mean.",
         sums=f"exp({log}) × {factor}",
         slips=[
             ("median for mean", "This is the typical value. The mean is higher.", math.exp(log)),
@@ -154,8 +154,8 @@ def bent_line(draw: Draw) -> Standalone | None:
         f"A line with one knot is fitted:\n\nŷ = {b0} + {b1} × x + {b2:()} × (x − {knot})₊\n\n"
         f"What does it predict at x = {at}?",
         hint="(x − c)₊ is x − c or zero, whichever is larger.",
-        why=f"At {at} the hinge is {Printed(max(at - knot, 0))}. The slope is {b1} before the knot, "
-        f"and {Printed(b1 + b2)} after it.",
+        why=f"At {at} the hinge is {Printed(max(at - knot, 0))}. The slope is {b1} before the "
+        f"knot, and {Printed(b1 + b2)} after it.",
         sums=f"{b0} + {b1} × {at} + {b2:()} × {Printed(max(at - knot, 0))}",
         slips=late if at > knot else [(*early, line + b2 * (at - knot))],
     )

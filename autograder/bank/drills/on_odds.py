@@ -116,7 +116,7 @@ def deviance_drop(draw: Draw) -> Standalone | None:
         )
         + f"By how much does the deviance fall when {draw.z.words} joins {draw.x.words}?",
         hint="The deviance is −2 times the log likelihood, plus a constant that cancels.",
-        why="Double the gain in log likelihood. For one extra coefficient, a fall of more than 3.84 "
+        why="Double the gain in log likelihood. For one extra coefficient, a fall above 3.84 "
         "is significant at 5%.",
         sums=f"2 × ({large} − {small:()})",
         slips=[
