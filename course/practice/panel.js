@@ -46,6 +46,9 @@ function render({ model, el }) {
     next.classList.toggle("main", solved);
     if (dealt && pressed === "next") form.querySelector("input").focus();
     if (solved && pressed === "check") next.focus();
+    // What a press brings must not land below the edge of the window.
+    const brought = { check: "[data-part=reply]", next: "h4" }[pressed] ?? "[data-part=help]";
+    if (pressed) el.querySelector(brought).scrollIntoView({ block: "nearest" });
     pressed = "";
   }
 

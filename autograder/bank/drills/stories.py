@@ -52,7 +52,8 @@ class Story:
             words, levels = self.factors[role]
             return Variable(words, words, levels=levels)
         measured = self.numbers[role]
-        return Variable(measured.words.replace(" ", "_"), measured.words, measured.unit)
+        # The column takes the last word, so that "time" is read as "travel time".
+        return Variable(measured.words.split()[-1], measured.words, measured.unit)
 
 
 STORIES = (
