@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 
 from autograder.bank.dialect import Speaker
-from autograder.bank.study import ModelFamily, Study, Variable
+from autograder.bank.study import Study, Variable
 from autograder.bank.tasks import FunctionTask, Posed, SentenceTask
 from autograder.bank.wording import (
     capital,
     in_series,
+    in_units,
     is_english,
     level_text,
     span_of,
-    the_event,
-    units_of,
+    the_outcome,
 )
 
 _VALUES = (
@@ -34,13 +34,9 @@ _RULES = {
 def introduction(title: str, speaker: Speaker, about: str, tasks: Sequence[Posed]) -> str:
     study = speaker.study
     predictors = in_series(each.words for each in study.predictors)
-    question = {
-        ModelFamily.LINEAR: f"What can {predictors} tell us about {study.response.words}?",
-        ModelFamily.LOGISTIC: f"How does the probability {the_event(study)} vary with "
-        f"{predictors}?",
-        ModelFamily.POISSON: f"How does the {'rate' if study.exposure else 'count'} of "
-        f"{study.response.words} vary with {predictors}?",
-    }[study.family]
+    question = f"How does {the_outcome(study)} vary with {predictors}?"
+    if study.is_linear:
+        question = f"What can {predictors} tell us about {study.response.words}?"
     total = sum(task.points for task in tasks)
     work = (
         f"You will fit a model and put it to work, in {len(tasks)} questions worth {total} points."
@@ -62,8 +58,7 @@ def what_it_holds(variable: Variable, study: Study) -> str:
         levels = in_series(map(level_text, variable.levels), "or").replace("|", "\\|")
         return f"{words}: {levels}"
     values = study.rows[variable.column]
-    unit = f", in {units_of(variable)}" if variable.unit else ""
-    return f"{words}{unit}: {span_of(values)}"
+    return f"{words}{in_units(variable)}: {span_of(values)}"
 
 
 def how_it_works(tasks: Sequence[Posed], sample_size: int) -> str:

@@ -33,8 +33,11 @@ class Scene:
     def value(self, code: str, steps: Sequence[str] = ()) -> Any:
         return evaluate(code, self.study, steps)
 
-    def row_number(self) -> int:
-        """Draw an ordinary row, and one that needs more of the equation than its intercept."""
+    def row_number(self, turn: int = 0) -> int:
+        """Draw an ordinary row, and one that needs more of the equation than its intercept.
+
+        Questions that take different turns get different rows, so one does not answer another.
+        """
         study = self.study
         oddness = np.zeros(len(study.rows))
         for each in study.numeric:
@@ -42,12 +45,14 @@ class Scene:
             oddness = np.maximum(oddness, np.abs(ranks - 0.5))
         for each in study.factors[:1]:
             oddness += (study.rows[each.column] == each.levels[0]).to_numpy()
-        ordinary = np.flatnonzero(oddness <= np.quantile(oddness, 0.4, method="lower"))
-        return int(ordinary[int(self._random.random() * len(ordinary))])
+        distinct = np.flatnonzero(~study.rows.duplicated([x.column for x in study.predictors]))
+        ordinary = distinct[oddness[distinct].argsort(kind="stable")][: max(4, len(distinct) // 3)]
+        start = int(random.Random(self.seed).random() * len(ordinary))
+        return int(ordinary[(start + turn * max(1, len(ordinary) // 4)) % len(ordinary)])
 
-    def new_case(self) -> dict[Variable, Level]:
+    def new_case(self, turn: int = 0) -> dict[Variable, Level]:
         """Return round values close to a real row's, so that together they are plausible."""
-        row = self.row_number()
+        row = self.row_number(turn)
         found = {each: self.study.rows[each.column].tolist()[row] for each in self.study.predictors}
         return {v: value if v.levels else self.rounded(v, value) for v, value in found.items()}
 

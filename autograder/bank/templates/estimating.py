@@ -251,5 +251,5 @@ TEMPLATES = (
     Template(errors_function, always(3, "matrix formula")),
     Template(probabilities_function, always(10, "odds")),
     Template(deviance_function, always(10, "deviance")),
-    Template(zeros_function, always(11, "zero|poisson")),
+    Template(zeros_function, always(11, "Poisson distribution")),
 )

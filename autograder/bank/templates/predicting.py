@@ -9,16 +9,17 @@ from autograder.bank.dialect import estimate, literal, new_row
 from autograder.bank.scene import Scene, Template
 from autograder.bank.study import Level, ModelFamily, Study, Variable
 from autograder.bank.tasks import Misstep, Printout, ValueTask, misstep
-from autograder.bank.templates.effects import signed
 from autograder.bank.templates.lessons import always, taught
+from autograder.bank.templates.readable_terms import signed
 from autograder.bank.wording import (
     a_case,
     exactly,
     figure,
+    in_units,
     per_exposure,
     span_of,
     the_event,
-    units_of,
+    the_outcome,
     with_unit,
 )
 from autograder.questions.mistakes import common
@@ -64,8 +65,7 @@ def what_is_predicted(study: Study) -> str:
     if study.exposure:
         per = per_exposure(study.exposure)
         return f"What rate of {y.words} does the model predict, per {per}?"
-    unit = f", in {units_of(y)}" if y.unit else ""
-    ask = f"What does the model predict for {y.words}{unit}?"
+    ask = f"What does the model predict for {the_outcome(study)}{in_units(y)}?"
     return ask + " Undo the log, and make no further correction." * y.logged
 
 
@@ -126,7 +126,7 @@ def residual(scene: Scene) -> ValueTask | None:
     study, y = scene.study, scene.study.response
     if study.multiplies:
         return None
-    row = scene.row_number()
+    row = scene.row_number(1)
     case = {each: study.rows[each.column].tolist()[row] for each in study.predictors}
     observed = study.rows[y.column].tolist()[row]
     equation, fitted = equation_at(study, case)
@@ -183,7 +183,15 @@ def turning_point(scene: Scene) -> ValueTask | None:
 
 
 TEMPLATES = (
-    Template(prediction, taught((1, "Prediction"), logs=(8, "back|log"), logistic="probabilit")),
+    Template(
+        prediction,
+        taught(
+            (1, "Prediction"),
+            logs=(8, "back from a log"),
+            logistic="logistic model",
+            poisson="Poisson regression",
+        ),
+    ),
     Template(residual, always(1, "Residuals")),
-    Template(turning_point, always(8, "square|polynomial|bend|quadratic")),
+    Template(turning_point, always(8, "Polynomials")),
 )

@@ -5,10 +5,10 @@ from autograder.bank.scene import Scene, Template
 from autograder.bank.study import Study
 from autograder.bank.subsets import own_model
 from autograder.bank.tasks import Misstep, ValueTask
-from autograder.bank.templates.effects import plain_factors, plain_slopes
 from autograder.bank.templates.lessons import taught
 from autograder.bank.templates.predicting import scale_missteps, what_is_predicted
-from autograder.bank.wording import a_case, on_its_scale, regression_of, whose
+from autograder.bank.templates.readable_terms import plain_factors, plain_slopes
+from autograder.bank.wording import a_case, regression_of, the_coefficient
 from autograder.questions.mistakes import common
 
 
@@ -19,13 +19,7 @@ def own_coefficient(scene: Scene) -> ValueTask | None:
     x = scene.pick(plain_slopes(model) + plain_factors(model))
     level = scene.pick(x.levels[:0:-1]) if x.levels else None
     name = literal(x.coefficient(level))
-    if level is None:
-        what = f"the coefficient of {on_its_scale(x)}"
-    else:
-        what = (
-            f"the coefficient that compares {model.nouns} {whose(x, level)} with those "
-            f"{whose(x, x.levels[0])}"
-        )
+    what = the_coefficient(model, x, level)
     return ValueTask(
         name="my_coefficient",
         title="Your coefficient",
@@ -50,7 +44,7 @@ def own_prediction(scene: Scene) -> ValueTask | None:
         return None
     model, size = own
     columns = {each.column for each in model.predictors}
-    case = {x: value for x, value in scene.new_case().items() if x.column in columns}
+    case = {x: value for x, value in scene.new_case(3).items() if x.column in columns}
 
     def predicted(fit: str) -> str:
         return f"{fit}.predict(new).iloc[0]"
@@ -84,6 +78,14 @@ def _which(model: Study, study: Study) -> str:
 
 
 TEMPLATES = (
-    Template(own_coefficient, taught((1, "Taking the coefficients"), logistic="fit")),
-    Template(own_prediction, taught((1, "Prediction"), logistic="probabilit")),
+    Template(
+        own_coefficient,
+        taught(
+            (1, "Taking the coefficients"), logistic="logistic model", poisson="Poisson regression"
+        ),
+    ),
+    Template(
+        own_prediction,
+        taught((1, "Prediction"), logistic="logistic model", poisson="Poisson regression"),
+    ),
 )
