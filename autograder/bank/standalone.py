@@ -11,6 +11,8 @@ from autograder.bank.tasks import Posed, Printout, SentenceTask, ValueTask
 from autograder.bank.wording import figure, in_series, level_text, regression_of, units_of
 from autograder.questions.mistakes import Mistake
 
+PRINTED_DIGITS = 6
+
 
 @dataclass(frozen=True)
 class Standalone:
@@ -74,7 +76,8 @@ def printed(study: Study, printout: Printout) -> str:
     lines = [f"| | {' | '.join(columns)} |", "| :-- |" + " --: |" * len(columns)]
     for term in fit.params.index:
         name = term.replace("`", "'").replace("|", "\\|")
-        lines.append(f"| `{name}` | {' | '.join(figure(c[term], 6) for c in columns.values())} |")
+        cells = (figure(column[term], PRINTED_DIGITS) for column in columns.values())
+        lines.append(f"| `{name}` | {' | '.join(cells)} |")
     if printout is Printout.STANDARD_ERRORS and study.is_linear:
         lines += ["", f"Residual degrees of freedom: {fit.df_resid:.0f}."]
     if printout is Printout.GOODNESS:

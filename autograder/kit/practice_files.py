@@ -20,8 +20,8 @@ Run the cell below (click it, and press Shift+Enter). It deals a problem, and te
 how you did. Nothing here is graded or sent anywhere. Your progress is kept, and the kinds that \
 you miss come back.
 
-A number needs three significant digits, or two in a sentence. Outside a sentence you can type the \
-sum instead, such as `12.5 + 3 * 0.4` or `exp(0.2)`.\
+A number needs three significant digits, or two in a sentence. In place of a number you can \
+type the sum that gives it, such as `12.5 + 3 * 0.4` or `exp(0.2)`.\
 """
 _PLAIN = """\
 ## Without the panel

@@ -59,6 +59,13 @@ def readings(typed: str, *, percent: bool = False) -> list[Decimal]:
     return [each for each in found if math.isfinite(each)]
 
 
+def worked_out(blank: str) -> str:
+    """Put a sum's result in its place in a blank. "5-7" and "1/2" are left for the reader."""
+    found = re.fullmatch(r"(.+[(*×+].*[\d)])([ %a-z]*)", blank[:_LONGEST].strip())
+    results = readings(found[1]) if found else []
+    return f"{Decimal(f'{results[0]:.4g}'):f}{found[2]}" if found and results else blank
+
+
 def calculated(arithmetic: str) -> float:
     return _value(ast.parse(arithmetic.translate(_SIGNS), mode="eval").body)
 

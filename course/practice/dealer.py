@@ -93,6 +93,8 @@ class Practice:
             self._count("right" if reply.state == "right" else "missed", reply.mistakes)
         elif "open" in reply.boxes:
             self._unread = True
+            if "wrong" in reply.boxes:  # no miss, but after that help no first try either
+                self._count("skipped")
         return reply
 
     def records(self) -> list[KindRecord]:

@@ -4,7 +4,7 @@ const FRAME = `
   <form>
     <div data-part="problem"></div>
     <div class="buttons">
-      <button value="check" class="main">Check</button>
+      <button value="check" type="button" class="main">Check</button>
       <button value="hint" type="button">Hint</button>
       <button value="worked" type="button">Worked answer</button>
       <button value="next" type="button">Next problem</button>
@@ -53,19 +53,23 @@ function render({ model, el }) {
   }
 
   for (const kind of model.get("view").kinds) kinds.add(new Option(kind));
+  form.addEventListener("submit", (event) => event.preventDefault());
   kinds.addEventListener("change", () => press("next"));
   form.addEventListener("input", ({ target }) => {
     target.className = "";
     if (target.type === "text") target.style.minWidth = `min(${target.value.length + 2}ch, 90%)`;
   });
-  form.addEventListener("submit", (event) => {
+  // JupyterLab cancels what Enter would do by itself, on a button as in a box.
+  el.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" || event.isComposing) return;
     event.preventDefault();
-    // In a sentence, Enter goes on to the next empty blank until there is none.
-    const empty = boxes().find((box) => !box.value.trim() && box !== document.activeElement);
-    if (empty && boxes().includes(document.activeElement)) empty.focus();
+    if (event.target.matches("button, summary")) event.target.click();
+    if (!event.target.matches("input")) return;
+    const empty = boxes().find((box) => !box.value.trim() && box !== event.target);
+    if (empty) empty.focus();
     else press("check");
   });
-  for (const button of form.querySelectorAll("button[type=button]")) {
+  for (const button of form.querySelectorAll("button")) {
     button.addEventListener("click", () => press(button.value));
   }
   model.on("change:view", update);

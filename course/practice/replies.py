@@ -6,7 +6,7 @@ from decimal import Decimal
 from string import ascii_uppercase
 from typing import Literal
 
-from course.practice.arithmetic import readings
+from course.practice.arithmetic import readings, worked_out
 from course.practice.problems import Problem
 from course.sentences.judging import Key, digits, judge_sentence
 
@@ -39,7 +39,7 @@ def reply_to(problem: Problem, typed: Sequence[str]) -> Reply:
             return _open("Choose one of the options first.")
         return _open("Fill in every box first." if wanted > 1 else "Type your answer first.")
     if problem.sentence:
-        return _sentence(problem, typed[0] if whole_sentence else typed)
+        return _sentence(problem, typed[0] if whole_sentence else [*map(worked_out, typed)])
     return _choice(problem, typed[0]) if problem.options else _numbers(problem, typed)
 
 

@@ -16,6 +16,16 @@ _TONES = {
     "open": ("Not judged.", "#0072b2"),
 }
 _ENDS = ("Lower end", "Upper end")
+# What an empty blank says that it takes, where the name of its kind would puzzle a student.
+_TAKES = {
+    "step": "unit",
+    "comparison": "direction",
+    "ratio": "how much",
+    "level": "value",
+    "term": "a word or two",
+    "description": "a word",
+    "scale": "a word",
+}
 
 
 def aside(body: str, colour: str = "#999999") -> str:
@@ -43,12 +53,16 @@ def boxes(problem: Problem) -> str:
             for label in labels
         )
     first, *rest = map(escape, problem.sentence["template"].split(BLANK))
-    parts = enumerate(zip(problem.sentence["kinds"], rest, strict=True), 1)
+    parts = enumerate(zip(_blanks_take(problem), rest, strict=True), 1)
     filled = "".join(
         f"<span><sup>{n}</sup>{_box(f'Blank {n}', kind)}</span>{words}"
         for n, (kind, words) in parts
     )
     return f'<p class="sentence">{first}{filled}</p>'
+
+
+def _blanks_take(problem: Problem) -> list[str]:
+    return [_TAKES.get(kind, kind) for kind in problem.sentence["kinds"]]
 
 
 def _box(label: str, placeholder: str) -> str:
@@ -65,7 +79,7 @@ def how_to_answer(problem: Problem) -> str:
         shown, example = "".join(f"<p><b>{a}.</b> {markup(b)}</p>" for a, b in pairs), '"A"'
     elif problem.sentence:
         shown = f"<p><i>{escape(problem.sentence['template'])}</i></p>"
-        example = ", ".join(f'"{kind}"' for kind in problem.sentence["kinds"])
+        example = ", ".join(f'"{kind}"' for kind in _blanks_take(problem))
     else:
         shown, example = "", "lower, upper" if len(problem.values) > 1 else "number"
     return f"{shown}<p>Answer in this form: <code>practice.answer({escape(example)})</code></p>"
@@ -79,6 +93,7 @@ def reply_page(reply: Reply) -> str:
         for message, name in reply.notes
     ]
     if "open" in reply.boxes:
+        heading = "Some of this could not be read."
         notes.append("This does not count as a miss. Reword it, or compare with the worked answer.")
     joint = "<br>" if len(notes) > 1 else " "
     return aside(joint.join([f"<b>{heading}</b>", *notes]), colour)

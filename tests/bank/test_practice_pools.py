@@ -92,6 +92,15 @@ def test_a_classic_misreading_is_named(drill, model, blank, typed, mistake):
     assert re.search(mistake, " ".join(reply.mistakes), re.IGNORECASE), reply
 
 
+def test_a_sentence_takes_a_sum_or_all_the_digits_that_the_printed_output_gives():
+    for problem in problems_of(PracticeKind("Odds", "slope-sentence", ("yes ~ x",), ()), 6):
+        if "each extra" in problem.sentence["template"]:  # others take a longer step
+            b = re.findall(r">(-?[\d.]+)</td>", problem.prompt)[-1]
+            for typed in (f"exp({b})", str(np.exp(float(b)))):
+                assert reply_to(problem, [*problem.answer[:-1], typed]).state == "right"
+            assert reply_to(problem, [*problem.answer[:-1], f"exp(3 * {b})"]).state == "wrong"
+
+
 def test_words_that_cannot_be_read_are_never_called_wrong():
     for problem in {p.kind: p for p in pool_of(UNITS[1]).problems if p.sentence}.values():
         for place in range(len(problem.answer)):

@@ -3,8 +3,6 @@
 from dataclasses import replace
 from functools import partial
 
-import numpy as np
-
 from autograder.bank.drills.draw import DRILLS, Draw
 from autograder.bank.plan import write
 from autograder.bank.standalone import Standalone, standalone
@@ -18,8 +16,6 @@ _HINTS = {
     "confidence-sentence": "The last two columns are the interval's ends. Which single, unknown "
     "number is the interval about?",
 }
-# Six digits are printed. A small difference of large numbers would rest on a seventh.
-_LEAST_SHARE = 0.01
 
 
 def _from_template(name: str, draw: Draw) -> Standalone | None:
@@ -27,10 +23,6 @@ def _from_template(name: str, draw: Draw) -> Standalone | None:
     problem = standalone(write(TEMPLATES[name], study, str(draw.number + 1)), study)
     if problem is None:
         return None
-    if problem.mistakes and not study.multiplies:
-        largest = max(np.abs(mistake.result).max() for mistake in problem.mistakes)
-        if np.abs(problem.key).min() < _LEAST_SHARE * largest:
-            return None
     return replace(problem, hint=_HINTS.get(name, problem.hint))
 
 

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from autograder.bank.drills.draw import Draw, Printed, added, by_hand, drill, printed_as, table
-from autograder.bank.standalone import Standalone, printed, setting
+from autograder.bank.standalone import PRINTED_DIGITS, Standalone, printed, setting
 from autograder.bank.tasks import Printout
 from autograder.bank.wording import capital, in_series, units_of
 
@@ -146,7 +146,7 @@ def new_reference(draw: Draw) -> Standalone | None:
     study, factor = draw.study, draw.story.variable("g")
     old, (new, other) = factor.levels[0], draw.random.sample(factor.levels[1:], 2)
     b0, b_new, b_other = (
-        printed_as(study.fit.params[name], 6)
+        printed_as(study.fit.params[name], PRINTED_DIGITS)
         for name in ("Intercept", factor.coefficient(new), factor.coefficient(other))
     )
     means = study.rows.groupby(factor.column)[draw.y.column].mean()

@@ -102,7 +102,7 @@ def beyond_the_data(draw: Draw) -> Standalone:
 @drill
 def sigma_sentence(draw: Draw) -> Standalone:
     fit, y = draw.study.fit, draw.y
-    sigma = fit.scale**0.5
+    sigma = printed_as(fit.scale) ** 0.5
     shown = with_unit(figure(sigma), y)
     frame = (
         f"For {one(draw.noun)}, the line's prediction of [{{}}] typically misses by about [{{}}]."

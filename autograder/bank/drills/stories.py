@@ -16,7 +16,9 @@ from functools import lru_cache
 import numpy as np
 import pandas as pd
 
+from autograder.bank.standalone import PRINTED_DIGITS
 from autograder.bank.study import ModelFamily, Outcome01, Study, Variable
+from autograder.bank.wording import figure
 from course.errors import CourseError
 
 _PART = r"(?:[xzwgh]|log\([xzw]\))"
@@ -187,7 +189,7 @@ def simulated_study(story: Story, model: str, seed: int) -> Study:
     signal = sum(effects.values()) + rng.choice([-0.6, 0.6]) * np.sum(products, axis=0)
     signal = (signal - signal.mean()) / max(1, signal.std())
     y, outcomes = _response(story, response, signal, rng)
-    return Study(
+    study = Study(
         pd.DataFrame(outcomes | columns),
         _FAMILIES.get(response, ModelFamily.LINEAR),
         y,
@@ -198,6 +200,9 @@ def simulated_study(story: Story, model: str, seed: int) -> Study:
         noun=story.noun,
         nouns=story.nouns,
     )
+    # The coefficients become the printed ones, so that no key rests on a digit that students lack.
+    study.fit._results.params[:] = [float(figure(b, PRINTED_DIGITS)) for b in study.fit.params]
+    return study
 
 
 def parts_of(model: str) -> tuple[str, list[str]]:
