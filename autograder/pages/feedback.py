@@ -10,6 +10,7 @@ from autograder.notebook.curriculum import practice_kinds, practice_path
 from autograder.notebook.outline import Entry
 from autograder.notebook.unit import Unit
 from autograder.pages.render import render
+from autograder.pages.rubric_lines import RubricLine, rubric_lines
 from autograder.pages.work import Piece, clipped, work_in
 from autograder.questions.reasons import to_student
 from autograder.questions.result import CARRIED, Note, Result, Status
@@ -55,6 +56,10 @@ class Card:
     def comment(self) -> str:
         """A hand score that no longer counts was for an earlier answer, and so was its comment."""
         return "" if self.by_hand and self.score is None else self.mark.comment
+
+    @property
+    def rubric(self) -> list[RubricLine]:
+        return rubric_lines(self.mark)
 
     @property
     def prompt(self) -> str:
@@ -152,7 +157,7 @@ def _card(mark: Mark, graded: Sequence[Cell]) -> Card:
     score, result = None if mark.awaiting else mark.score, mark.result
     verdict = result if result and stands(result, score) else None
     sentence, pieces = (
-        _sentence(result, judged=verdict is not None),
+        sentence_of(result, judged=verdict is not None),
         work_in(graded, mark.entry.name),
     )
     written = bool(pieces) or mark.hand_score is not None
@@ -163,7 +168,7 @@ def _card(mark: Mark, graded: Sequence[Cell]) -> Card:
     )
 
 
-def _sentence(result: Result | None, *, judged: bool) -> list[tuple[str, Blank | None]]:
+def sentence_of(result: Result | None, *, judged: bool) -> list[tuple[str, Blank | None]]:
     if result is None or not result.details.get("blanks"):
         return []
     blanks = [
