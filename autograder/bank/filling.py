@@ -111,7 +111,8 @@ def _values(written: Standalone) -> dict[str, Any]:
     key = np.atleast_1d(written.key).astype(float)
     if np.abs(key).min() < 1e-9:
         return {}
-    seen, mistakes = [], []
+    seen: list[np.ndarray] = []
+    mistakes = []
     for mistake in written.mistakes:
         gives = np.atleast_1d(mistake.result).astype(float)
         if np.allclose(gives, key, rtol=APART, atol=0):

@@ -74,8 +74,8 @@ def notebook(unit: str, title: str) -> bytes:
     """It holds no problem, so a new pool never puts a second version beside a student's own."""
     subject = title.partition(": ")[2] if title.startswith("Assignment") else ""
     opened = f"from course.practice import load\n\npractice = load({json.dumps(unit)})"
-    code = {"cell_type": "code", "execution_count": None, "outputs": []}
-    text = {"cell_type": "markdown"}
+    code: dict[str, object] = {"cell_type": "code", "execution_count": None, "outputs": []}
+    text: dict[str, object] = {"cell_type": "markdown"}
     cells = {
         "title": {**text, "source": _OPENING.format(title=subject or title)},
         "panel": {**code, "source": f"{opened}\npractice.panel()"},

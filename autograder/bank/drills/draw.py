@@ -7,6 +7,7 @@ from string import ascii_uppercase
 from typing import TypeVar
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from autograder.bank.drills.stories import STORIES, simulated_study
 from autograder.bank.standalone import Standalone
@@ -16,7 +17,7 @@ from autograder.questions.mistakes import Mistake
 from course.practice.arithmetic import calculated
 
 T = TypeVar("T")
-Slip = tuple[str, str, float | Sequence[float]]  # a mistake's name, its message, and what it gives
+Slip = tuple[str, str, ArrayLike]  # a mistake's name, its message, and what it gives
 
 
 class Printed(float):
@@ -123,7 +124,7 @@ def by_hand(
     why: str,
     sums: str | tuple[str, str],
     slips: Sequence[Slip],
-    truth: float | None = None,
+    truth: ArrayLike | None = None,
     percent: bool = False,
 ) -> Standalone | None:
     """Ask for a number, or for an interval's ends. The worked answer's arithmetic is the key.

@@ -186,7 +186,7 @@ def standardized_slope(draw: Draw) -> Standalone | None:
         why="Multiply by the standard deviation of x, and divide by that of y. With one predictor "
         "the result is the correlation.",
         sums=f"{b1} × {sx} / {sy}",
-        truth=rows.corr().iloc[0, 1],
+        truth=rows.corr().to_numpy()[0, 1],
         slips=[
             (
                 "standard deviations swapped",
@@ -208,7 +208,7 @@ def correlation_from_fit(draw: Draw) -> Standalone | None:
         hint="With one predictor, R² is the correlation's square. What does squaring lose?",
         why="Take the square root of R², and give it the slope's sign.",
         sums=f"{'−' * (b1 < 0)}√({r2})",
-        truth=draw.study.rows.corr().iloc[0, 1],
+        truth=draw.study.rows.corr().to_numpy()[0, 1],
         slips=[
             ("R² for the correlation", "This is R² itself, which is the correlation's square.", r2),
             ("wrong sign", "A correlation has the same sign as the slope.", -r),

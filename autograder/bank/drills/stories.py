@@ -222,7 +222,7 @@ def parts_of(model: str) -> tuple[str, list[str]]:
 def _between(measured: Measured, place: np.ndarray) -> np.ndarray:
     """Map −1 and 1 to the ends of its range."""
     values = measured.low + (measured.high - measured.low) * (place + 1) / 2
-    return np.round(values, measured.places)
+    return np.asarray(values).round(measured.places)
 
 
 def _response(
