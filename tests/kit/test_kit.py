@@ -86,7 +86,7 @@ def test_a_kit_holds_what_students_need_and_no_key(week):
     }
     assert data.items() <= files.items()
     assert all(b"python3 start.py" in files[name] for name in ("START.md", "README.txt"))
-    assert set(re.findall(r"\]\((.*?\.ipynb)\)", files["START.md"].decode())) == notebooks
+    assert set(re.findall(r"\]\(<?(.*?\.ipynb)>?\)", files["START.md"].decode())) == notebooks
 
     with zipfile.ZipFile(io.BytesIO(files.pop(wheel))) as packed:
         assert all(
@@ -191,7 +191,7 @@ def test_weekly_kits_install_into_one_folder_and_run_offline(week):
     [installed] = student.folder.glob(".kit/python/lib/*/*/course/course-data/vocabulary.toml")
     assert installed.read_text() == "# Friday\n"
     start_page = (student.folder / "START.md").read_text("utf-8")
-    assert len(re.findall(r"\]\(.*?\.ipynb\)", start_page)) == 6
+    assert len(re.findall(r"\]\(.*?\.ipynb>?\)", start_page)) == 6
     assert "Installing" not in student.run(sys.executable, "start.py", "--install-only")
 
     # Away from the folder, as after a move, a notebook finds the data of an earlier kit too.
