@@ -69,6 +69,7 @@ HINGE_BASIS = (
         "Your hinges are zero after their knots. They should be zero before them.",
         _basis(lambda x, c: np.maximum(c - x, 0)),
     ),
+    common.STORED_AS_INTEGERS.gives(lambda x, knots: np.trunc(_hinges(x, knots))),
     Mistake(
         "x left out",
         "The hinges are there, but x itself is not, so the first piece could only be flat.",

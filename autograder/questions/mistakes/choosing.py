@@ -132,6 +132,14 @@ def _by_fold(design: Any, y: Any, fold: Any, own_rows: bool = False) -> list[Any
     return squares
 
 
+def _out_of_order(design: Any, y: Any, fold: Any) -> Any:
+    predictions = [
+        design[fold == k] @ matrix_fit(design[fold != k], y[fold != k]).params
+        for k in np.unique(fold)
+    ]
+    return np.mean((y - np.concatenate(predictions)) ** 2)
+
+
 K_FOLD = (
     _TRAINING.gives(lambda X, y, fold: np.mean(matrix_fit(X, y).resid ** 2)),
     _TRAINING.gives(lambda X, y, fold: np.concatenate(_by_fold(X, y, fold, own_rows=True)).mean()),
@@ -147,6 +155,12 @@ K_FOLD = (
         lambda X, y, fold: np.concatenate(
             _by_fold(X, y, np.arange(len(y)) % (fold.max() + 1))
         ).mean(),
+    ),
+    Mistake(
+        "predictions out of order",
+        "Your predictions are listed fold by fold, but `y` is still in the order of the rows. "
+        "Set each prediction against its own row.",
+        _out_of_order,
     ),
     Mistake(
         "last fold only",
@@ -168,10 +182,12 @@ K_FOLD = (
 )
 
 
-def own_aic_gap(large: Any, small: Any, full: float) -> list[Mistake]:
-    """For a large model's AIC less a small one's."""
+def own_aic_gap(large: Any, small: Any, full_large: Any, full_small: Any) -> list[Mistake]:
+    """For a large model's AIC less a small one's. The last two are fitted to the full table."""
     return [
-        common.FULL_DATA.gives(full),
+        common.FULL_DATA.gives(full_large.aic - full_small.aic),
+        common.DIFFERENT_ROWS.gives(full_large.aic - small.aic),
+        common.DIFFERENT_ROWS.gives(large.aic - full_small.aic),
         Mistake(
             "BIC for AIC", "This is the gap in BIC, which charges more.", large.bic - small.bic
         ),

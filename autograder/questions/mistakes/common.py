@@ -15,6 +15,16 @@ FULL_DATA = Mistake(
     "full data for own sample",
     "This is the result for the full table. The question asks about your own sample, `mine`.",
 )
+DIFFERENT_ROWS = Mistake(
+    "models on different rows",
+    "One of your two models was fitted to the full table, and the other to `mine`. Their scores "
+    "can be compared only on the same rows.",
+)
+STORED_AS_INTEGERS = Mistake(
+    "decimals cut off",
+    "Some decimals were cut off on the way. An array that is made from whole numbers, as by "
+    "`np.full(n, 1)` or `np.zeros_like` of counts, can hold nothing else. Start from `np.zeros`.",
+)
 NO_INTERCEPT = Mistake(
     "no intercept",
     "This is the result for a line forced through the origin. The model needs an intercept, "

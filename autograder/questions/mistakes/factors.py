@@ -169,6 +169,12 @@ def slope_within(x: Any, y: Any, groups: Any, full: float) -> list[Mistake]:
         "This is the slope in one group alone, as a model with an interaction gives it. For one "
         "slope that all the groups share, add the factor with `+`.",
     )
+    level = Mistake(
+        "a level's coefficient for the slope",
+        "This is the coefficient of one of the groups. A formula lists a factor first, wherever "
+        "you wrote it, so take the slope out by name.",
+    )
+    steps = fit("y ~ C(g) + x", pd.DataFrame({"g": groups, "x": x, "y": y})).params.iloc[1:-1]
     centered_x, centered_y = (v - v.groupby(groups).transform("mean") for v in (x, y))
     return [
         common.FULL_DATA.gives(full),
@@ -179,6 +185,7 @@ def slope_within(x: Any, y: Any, groups: Any, full: float) -> list[Mistake]:
             line(x, y).params[1],
         ),
         *map(one_group.gives, slopes),
+        *map(level.gives, steps),
         Mistake(
             "mean of the slopes",
             "This is the plain average of the groups' own slopes. One model with the factor in it "

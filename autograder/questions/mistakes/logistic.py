@@ -97,15 +97,17 @@ NEWTON = (
 )
 
 
-def drop_in_deviance(small: Any, large: Any, full: float) -> list[Mistake]:
-    """For two nested logistic fits to the student's own sample, one coefficient apart."""
+def drop_in_deviance(small: Any, large: Any, full_small: Any, full_large: Any) -> list[Mistake]:
+    """For two nested logistic fits, one coefficient apart: to the student's rows, and to all."""
     drop = small.deviance - large.deviance
     one_model = Mistake(
         "deviance for its drop",
         "This is one model's deviance. The test asks how far apart the two models' deviances are.",
     )
     return [
-        common.FULL_DATA.gives(full),
+        common.FULL_DATA.gives(full_small.deviance - full_large.deviance),
+        common.DIFFERENT_ROWS.gives(full_small.deviance - large.deviance),
+        common.DIFFERENT_ROWS.gives(full_large.deviance - small.deviance),
         Mistake(
             "factor of 2 left out",
             "This is the gain in log likelihood. How is a deviance made from a log likelihood?",
@@ -150,6 +152,12 @@ def marginal_effect(x: Any, y: Any, full: float) -> list[Mistake]:
             "This is the marginal effect for one average row. Work it out for every row, and then "
             "take the mean.",
             b1 * at_mean * (1 - at_mean),
+        ),
+        Mistake(
+            "steepest slope for the average",
+            "This is the marginal effect at a probability of one half, where the curve is "
+            "steepest. Work it out at each row's own probability, and take the mean.",
+            b1 / 4,
         ),
         Mistake(
             "effect at the mean probability",

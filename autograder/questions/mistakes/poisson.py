@@ -55,6 +55,7 @@ DEVIANCE = (
         "first term as 0.",
         lambda y, mu: 2 * np.sum(y * np.log(y / mu) - (y - mu)),
     ),
+    common.STORED_AS_INTEGERS.gives(lambda y, mu: 2 * np.sum(np.trunc(xlogy(y, y / mu)) - y + mu)),
     Mistake(
         "second term left out",
         "Your sum lacks the term y − μ. That adds up to zero for a fit with an intercept, but not "
@@ -233,6 +234,12 @@ def quasi_error(fit: Any, term: str, full: float) -> list[Mistake]:
             "deviance for Pearson",
             "Your dispersion comes from the deviance. Use the one from the Pearson residuals.",
             plain * np.sqrt(fit.deviance / fit.df_resid),
+        ),
+        Mistake(
+            "sandwich for quasi-Poisson",
+            "This is a sandwich standard error, which is another remedy. Quasi-Poisson scales the "
+            "Poisson standard error with the help of the dispersion.",
+            lambda: fit.model.fit(cov_type="HC0").bse[term],
         ),
         Mistake(
             "intercept's standard error",
