@@ -18,8 +18,10 @@ def verdict(row):
     return status.value if status in (Status.RIGHT, Status.HELD) else "wrong"
 
 
-@pytest.mark.real_data  # some rows have numbers typed in
-@pytest.mark.parametrize("unit", UNITS)
+# Some rows have numbers typed in, and the data of the first six units may be the stand-in.
+@pytest.mark.parametrize(
+    "unit", [*(pytest.param(unit, marks=pytest.mark.real_data) for unit in UNITS[:6]), *UNITS[6:]]
+)
 def test_no_verdict_is_wrong_and_few_are_held(unit):
     verdicts = [(row, verdict(row)) for row in ROWS if row["unit"] == unit]
     assert [row for row, found in verdicts if found not in (row["label"], "held")] == []

@@ -71,6 +71,31 @@ def test_wordings_on_selection_and_cause():
     check_verdicts(wordings("units-9-and-12-wordings.txt"), held_at_most=0.1)
 
 
+def test_awkward_wordings_are_held_rather_than_misjudged():
+    check_verdicts(wordings("awkward-wordings.txt"), held_at_most=0.2)
+
+
+@pytest.mark.parametrize(
+    ("question", "changed", "verdict"),
+    [
+        ("flipper_means", {"b3": "217.2 mm (190.1 + 27.1)"}, "right"),
+        ("flipper_means", {"b3": "27.1 (217.2 - 190.1)"}, "wrong"),
+        ("flipper_means", {"b3": "190.1 + 27.1"}, "held"),
+        ("flipper_means", {"b3": "b0 + b2 = 217.2 mm long"}, "right"),
+        ("flipper_means", {"b3": "species[T.Gentoo] = 27.13"}, "wrong"),
+        ("flipper_sexes", {"b1": "sex[T.male] = 4.62"}, "right"),
+        ("flipper_level", {"b4": "more long"}, "right"),
+        ("flipper_level", {"b4": "less long"}, "wrong"),
+        ("bmi_log_slope", {"b1": "progression of the disease a year later"}, "right"),
+        ("hdl_points", {"b2": "percentage units"}, "right"),
+        ("hdl_points", {"b2": "percent units"}, "held"),
+        ("age_bias", {"b1": "more young"}, "wrong"),
+    ],
+)
+def test_working_labels_and_second_language_wordings(question, changed, verdict):
+    assert cells.label_of(cells.grade_with(question, **changed)) == verdict
+
+
 def test_wordings_made_to_mislead_are_held_rather_than_misjudged():
     check_verdicts(wordings("misleading-wordings.txt"), held_at_most=0.5)
 
