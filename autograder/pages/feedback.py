@@ -9,6 +9,7 @@ from autograder.notebook.cell import Cell, Notebook, cells_of
 from autograder.notebook.outline import Entry
 from autograder.notebook.unit import Unit
 from autograder.pages.render import render
+from autograder.pages.rubric_lines import RubricLine, rubric_lines
 from autograder.pages.work import Piece, clipped, work_in
 from autograder.questions.reasons import to_student
 from autograder.questions.result import CARRIED, Note, Result, Status
@@ -54,6 +55,10 @@ class Card:
     def comment(self) -> str:
         """A hand score that no longer counts was for an earlier answer, and so was its comment."""
         return "" if self.by_hand and self.score is None else self.mark.comment
+
+    @property
+    def rubric(self) -> list[RubricLine]:
+        return rubric_lines(self.mark)
 
     @property
     def prompt(self) -> str:
@@ -148,7 +153,7 @@ def _card(mark: Mark, graded: Sequence[Cell]) -> Card:
     score, result = None if mark.awaiting else mark.score, mark.result
     verdict = result if result and stands(result, score) else None
     sentence, pieces = (
-        _sentence(result, judged=verdict is not None),
+        sentence_of(result, judged=verdict is not None),
         work_in(graded, mark.entry.name),
     )
     written = bool(pieces) or mark.hand_score is not None
@@ -159,7 +164,7 @@ def _card(mark: Mark, graded: Sequence[Cell]) -> Card:
     )
 
 
-def _sentence(result: Result | None, *, judged: bool) -> list[tuple[str, Blank | None]]:
+def sentence_of(result: Result | None, *, judged: bool) -> list[tuple[str, Blank | None]]:
     if result is None or not result.details.get("blanks"):
         return []
     blanks = [

@@ -17,6 +17,12 @@ from tests.questions.sentences import cells
 SHIPPED = Path(course.sentences.__file__).parent
 # For each blank, a right filling and a wrong one of the same kind.
 TWINS = {
+    "male_odds_ratio": "mm/cm, bill depth/bill length, odds/probability, 1.52/0.42",
+    "male_chance": "3.35/1.21, 77%/23%",
+    "male_times_as_likely": "2.38/5.41, risk ratio/odds ratio",
+    "deductible_ratio": "visits/cost, falls/rises, 32%/68%",
+    "poor_health_gap": "1.88/0.63, 2.89/1.88",
+    "visits_spread": "6.83/2.61, small/large, 2.61/6.83",
     "flipper_level": "Chinstrap/Gentoo, flipper/mass, 5.72/27.1, longer/shorter, Adelie/Gentoo",
     "flipper_means": "190.1/195.8, Adelie/Gentoo, 217.2/27.13",
     "flipper_sexes": "4.62/6.85, Adelie/Chinstrap, 8.83/4.22",
