@@ -17,6 +17,9 @@ _BEFORE_UNICODE = str.maketrans(
 )
 _GREEK = {"β": "beta", "σ": "sigma", "ρ": "rho", "ε": "epsilon", "δ": "delta", "α": "alpha"}
 _LATEX = {"pm": "±", "neq": "!=", "ne": "!=", "times": "×", "sim": "~", "sum": "∑"}
+_B = r"b(?:eta)?_?"
+# Only before decimals: "species[T.Gentoo] = 1" names a group, and "b2 = 0" a hypothesis.
+_IS_ESTIMATE = r" ?[=≈](?= ?[-+]?\d*[.,]\d)"
 
 _REWRITES = [
     (re.compile(pattern), replacement)
@@ -37,8 +40,8 @@ _REWRITES = [
         (r"(?<=\d) ?\((?:(?:exp|sqrt) ?\([-\d.]+\)|(?:e ?\^|√)[-\d.]+)\)", " "),
         (r"(?<=\d)( ?[a-z%]*) ?\((?:[\d.]+ ?[-+/÷×*] ?){1,6}[\d.]+\)", r"\1 "),
         # So is the name of a fit's row, as in "sex[T.male] = 4.6", and a sum such as "b0 + b2 =".
-        (r"(?<![\w:()\]])(?:[\w:()]+\[t\.[^][]+\]){1,3} ?[=≈]", " "),
-        (r"\b(?:b(?:eta)?_?\d ?[-+] ?){1,6}b(?:eta)?_?\d ?[=≈]|\bb(?:eta)?_?[2-9] ?[=≈]", " "),
+        (rf"(?<![\w:()\]])(?:[\w:()]+\[t\.[^][]+\]){{1,3}}{_IS_ESTIMATE}", " "),
+        (rf"\b(?:(?:{_B}\d ?[-+] ?){{1,6}}{_B}\d|{_B}[2-9]){_IS_ESTIMATE}", " "),
         (r"\b(?:exp ?\(|e ?(?:\^|\*\*))(?=[-({ ]*[\d.])", " exponential "),
         (r"\b(log|ln) ?\(([^()]*)\)", r"\1 \2"),
         (r"^\s*\*{1,2}([^*]+)\*{1,2}\s*$", r"\1"),

@@ -84,6 +84,7 @@ def test_awkward_wordings_are_held_rather_than_misjudged():
         ("flipper_means", {"b3": "b0 + b2 = 217.2 mm long"}, "right"),
         ("flipper_means", {"b3": "species[T.Gentoo] = 27.13"}, "wrong"),
         ("flipper_sexes", {"b1": "sex[T.male] = 4.62"}, "right"),
+        ("flipper_level", {"b1": "species[T.Chinstrap] = 1"}, "right"),
         ("flipper_level", {"b4": "more long"}, "right"),
         ("flipper_level", {"b4": "less long"}, "wrong"),
         ("bmi_log_slope", {"b1": "progression of the disease a year later"}, "right"),
