@@ -72,13 +72,20 @@ def _rescued(cell: Cell, theirs: Cell) -> list[Piece]:
 
 def _as_reported(cell: Cell, theirs: Cell, *, ran: bool) -> list[Piece]:
     """A report's words are about the student's own run, which a random split can set apart."""
-    if ran and _failed(theirs) and not _failed(cell):
-        return in_full(cell)
-    here = [piece for piece in in_full(cell) if piece.kind == "output"]
+    here, there = in_full(cell), in_full(theirs)
+    # A figure that was saved as SVG, for one, cannot be shown.
+    lacks_figure = _count(there, "image") < _count(here, "image")
+    if ran and (lacks_figure or _count(there, "error") > _count(here, "error")):
+        return here
     # Of a wide table, one run may show fewer columns than the other.
     ours, saved = _decimals(cell), _decimals(theirs)
-    differs = ran and ours - saved and saved - ours
-    return in_full(theirs) + ([Piece("note", _DIFFERS), *here] if differs else [])
+    if ran and ours - saved and saved - ours:
+        return [*there, Piece("note", _DIFFERS), *(p for p in here if p.kind == "output")]
+    return there
+
+
+def _count(pieces: Sequence[Piece], kind: str) -> int:
+    return sum(piece.kind == kind for piece in pieces)
 
 
 def _decimals(cell: Cell) -> set[str]:

@@ -31,7 +31,7 @@ def report():
             ran("kept.shape", "(1, 2)"),
             ran("kept.style", "<Styler at 0x1>", STYLED),
         ],
-        "project_checks": [ran("len(kept) / 4", "0.75")],
+        "project_checks": [ran("len(kept) / 4", "0.75"), ran("plt.plot([1, 2]);", "<Figure>")],
         "hand_in_test": [new_markdown_cell("An appendix.")],
     }
     for name, cells in added.items():
@@ -72,6 +72,7 @@ def test_saved_numbers_that_grading_does_not_give_are_pointed_out(marker):
     marker.answer("ann", "project_checks")
     assert marker.text("#written .output") == "0.75 0.25"
     assert "other numbers" in marker.text("#written .note")
+    assert marker.page.select("#written img")  # the grader's, since the saved one cannot be shown
 
 
 def test_reports_are_marked_one_by_one_and_a_files_name_is_hidden(marker):
