@@ -6,8 +6,9 @@ from typing import Annotated
 
 import typer
 
-from autograder.commands import collect, demo, due, export, grade, init, kit, report, review
+from autograder.commands import collect, demo, due, export, grade, init, kit, mark, report, review
 from autograder.commands.check import check
+from autograder.commands.new import new
 from autograder.commands.try_one import try_one
 from autograder.commands.update import update
 from autograder.terminal import printable
@@ -27,12 +28,14 @@ for command in (
     due.due,
     collect.collect,
     grade.grade,
+    mark.mark,
     review.review,
     report.report,
     export.export,
 ):
     app.command()(command)
 app.command("try")(try_one)
+app.command()(new)
 app.command()(check)
 app.command()(update)
 
