@@ -54,7 +54,7 @@ class Unseen:
         if last.crashed and result.crashed and there and not failed_there:
             yield Reason.RAN_THERE, ""
         same = _same_as_saved(entry, tested, answer)
-        if same is False and not spoiled_answers(tested, self.run.tested):
+        if same is False and not self._was_fed_otherwise(tested, own_mistake):
             yield Reason.OTHER_VALUE, ""
         if not (same or own_mistake or (failed_there and result.crashed)):
             yield from ((Reason.RUN_ORDER, name) for name in self._out_of_order(tested))
@@ -74,6 +74,13 @@ class Unseen:
         is_value = entry.kind in ("number", "numbers", "model", "table")
         harmless = Rewording.WORDS if own_mistake and not is_value else Rewording.NONE
         return reworded not in (Rewording.NONE, harmless)
+
+    def _was_fed_otherwise(self, tested: Tested, own_mistake: bool) -> bool:
+        """An earlier answer that is wrong, here or as it was saved, explains another value."""
+        earlier = (self.run.tested[name].sources.test.cell.saved for name in tested.sources.answers)
+        wrong_there = any(each and each.check and not each.check.passed for each in earlier)
+        in_plain_sight = wrong_there and own_mistake and not any(self._out_of_order(tested))
+        return in_plain_sight or bool(spoiled_answers(tested, self.run.tested))
 
     def _has_other_id(self, tested: Tested) -> bool:
         steps = [s for s in self.run.flow.steps.values() if s.cell.is_added or s.cell.is_answer]

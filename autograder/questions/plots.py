@@ -70,7 +70,11 @@ def plot(
                 if len(drawn) > 2 and np.ptp(drawn, axis=0).all():
                     shown = _rows(drawn[:, 0], drawn[:, 1], None, None)
         excused: list[Note] = []
-        if question.needs_line and (fault := line_fault(answer, _curves(shown), _height(shown))):
+        fault = line_fault(answer, _curves(shown), _height(shown)) if question.needs_line else None
+        on_other_points = question.needs_line and shown is not rows and _WRONG_POINTS in notes
+        if on_other_points and not _wants_one_line(drawn, rows):
+            fault = fault or _UNJUDGED
+        if fault:
             excused = [said for own, said in carried(follows) if _follows(answer, own, shown)]
             plain = fitted is None and groups is None
             if shown is not rows and not plain and fault is not NO_LINE:
@@ -137,6 +141,12 @@ def _curves(rows: pd.DataFrame) -> list[Array]:
         np.column_stack([part["x"], part["fitted"] if "fitted" in part else _straight(part)])
         for _, part in rows.groupby("group")
     ]
+
+
+def _wants_one_line(drawn: Array, rows: pd.DataFrame) -> bool:
+    """Say whether the question would have one least squares line through these other points."""
+    parts = [part[["x", "y"]].to_numpy() for _, part in rows.groupby("group")]
+    return "fitted" not in rows and (len(parts) == 1 or any(_includes(p, drawn) for p in parts))
 
 
 def _straight(rows: pd.DataFrame) -> Any:

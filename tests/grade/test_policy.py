@@ -265,6 +265,17 @@ student(
     edited={"chest_prediction": "chest_prediction = chest_b0 + chest_b1 * 35"},
 )
 student(
+    "earlier-answer-mended-and-not-run",
+    3,
+    {"my_coefficients": 0},
+    edited={"ols": "def ols(X, y):\n    return np.linalg.solve(X.T @ X, X.T @ y)"},
+    ols="def ols(X, y):\n    return -np.linalg.solve(X.T @ X, X.T @ y)",
+    my_coefficients=(
+        "X = np.column_stack([np.ones(len(air)), air.avg_wind, air.max_wind])\n"
+        "my_coefficients = ols(X, air.daily_aqi.to_numpy())"
+    ),
+)
+student(
     "their-own-file",
     1,
     {"chest_fit": Reason.UNAVAILABLE},

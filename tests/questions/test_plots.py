@@ -41,6 +41,8 @@ ANSWERS = {
         (f"by_group(fitted({PARALLEL}))", "wrong line"),
         ("sns.regplot(p, x=x, y=y, ci=None)", "a group has no line"),
         ("sns.scatterplot(p, x=x, y=y, hue='species')", "no line"),
+        ("sns.regplot(p[p.species == 'Gentoo'], x=x, y=y, ci=None)", "wrong points"),
+        ("sns.regplot(p[::2], x=x, y=y, ci=None)", "held"),
     ],
     f"{PLOT}{AXES}, fitted=hidden.fit({PARALLEL}, p).fittedvalues, groups=p.species)": [
         (
@@ -67,6 +69,7 @@ ANSWERS = {
         ),
         (f"curve('bill_depth_mm', 'male', smf.logit({SEX}, p), np.arange(13, 23))", "right"),
         ("sns.regplot(p, x='bill_depth_mm', y='male', ci=None)", "wrong line"),
+        ("sns.regplot(p[::2], x='bill_depth_mm', y='male', ci=None)", "held"),
     ],
     f"hidden.plot(check.plot('ax', line=False), 2, {AXES})": [
         ("p.plot.scatter(x, y, ax=ax)", "right"),
