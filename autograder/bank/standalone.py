@@ -11,6 +11,8 @@ from autograder.bank.tasks import Posed, Printout, SentenceTask, ValueTask
 from autograder.bank.wording import figure, in_series, level_text, regression_of, units_of
 from autograder.questions.mistakes import Mistake
 
+PRINTED_DIGITS = 6
+
 
 @dataclass(frozen=True)
 class Standalone:
@@ -23,13 +25,16 @@ class Standalone:
     frame: str = ""  # of a sentence, with [____] for each blank
     kinds: tuple[str, ...] = ()
     model_answer: str = ""  # the frame, filled in
+    options: tuple[str, ...] = ()  # of a choice. Its key, and each mistake's result, is a letter.
+    percent: bool = False  # the key is a percentage, and not a share
+    picture: str = ""  # SVG, to follow the prompt
 
 
 def standalone(task: Posed | None, study: Study) -> Standalone | None:
     """Return the task as a problem, or None if it cannot be answered from printed output."""
     if not isinstance(task, ValueTask | SentenceTask) or task.printout is None:
         return None
-    prompt = "\n\n".join([_setting(study), printed(study, task.printout), task.ask])
+    prompt = "\n\n".join([setting(study), printed(study, task.printout), task.ask])
     if isinstance(task, SentenceTask):
         filled = task.text(filled=True)
         return Standalone(
@@ -48,7 +53,7 @@ def standalone(task: Posed | None, study: Study) -> Standalone | None:
     return Standalone(task.title, prompt, task.hint, task.worked, right, tuple(mistakes))
 
 
-def _setting(study: Study) -> str:
+def setting(study: Study) -> str:
     said = [f"Here is {regression_of(study)}, fitted to {len(study.rows)} {study.nouns}."]
     if units := [f"`{v.column}` is in {units_of(v)}" for v in study.variables if v.unit]:
         said.append(f"{in_series(units)}.")
@@ -71,7 +76,8 @@ def printed(study: Study, printout: Printout) -> str:
     lines = [f"| | {' | '.join(columns)} |", "| :-- |" + " --: |" * len(columns)]
     for term in fit.params.index:
         name = term.replace("`", "'").replace("|", "\\|")
-        lines.append(f"| `{name}` | {' | '.join(figure(c[term], 6) for c in columns.values())} |")
+        cells = (figure(column[term], PRINTED_DIGITS) for column in columns.values())
+        lines.append(f"| `{name}` | {' | '.join(cells)} |")
     if printout is Printout.STANDARD_ERRORS and study.is_linear:
         lines += ["", f"Residual degrees of freedom: {fit.df_resid:.0f}."]
     if printout is Printout.GOODNESS:
