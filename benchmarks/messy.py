@@ -92,7 +92,8 @@ def play(students: Sequence[Messy]) -> Iterator[tuple[Messy, bytes]]:
     """Yield each student's saved notebook. One kernel plays them all, and is reset in between."""
     client: Any = NotebookClient(_v4.new_notebook(), allow_errors=True, timeout=20)
     client.interrupt_on_timeout, client.record_timing = True, False
-    with client.setup_kernel():
+    # Some students save files, which must not land in the checkout.
+    with tempfile.TemporaryDirectory() as folder, client.setup_kernel(cwd=folder):
         for student in students:
             client.nb = _v4.new_notebook(cells=[_v4.new_code_cell(_FRESH)])
             client.execute_cell(client.nb.cells[0], 0)
