@@ -44,7 +44,9 @@ function show(parsed, address, quietly) {
     if (same) same.open = fold.open;
   }
   if (keep.includes("answer") && $("#answer", old) && $("#answer")) {
-    carry($("#answer", old), $("#answer"), () => true);
+    // A comment that was only shown here gives way to one that someone has written since.
+    const outdated = (field) => field.id === "comment" && !isEdited(field) && $("#comment").value;
+    carry($("#answer", old), $("#answer"), (field) => !outdated(field));
     // These marks were made on the answer as it was then, unless the page tells of the change.
     if (!keep.includes("told")) $("#answer").as_of.value = $("#answer", old).as_of.value;
   }
@@ -89,7 +91,7 @@ function ready() {
 
 function reload() {
   const inUse = $("dialog[open]") || fields(document).some(isEdited);
-  if (!inUse) visit(location.href, {}, true);
+  if (!inUse) visit(location.href, { headers: { "X-Refresh": "1" } }, true);
 }
 
 // Only a preview: the server works the score out again.
@@ -107,8 +109,9 @@ function total() {
   $("small", output).textContent = cut ? `Adds up to ${tidy(sum)}` : "";
 }
 
-const hasUnsavedComment = () => $("#comment") && isEdited($("#comment"));
-const mayLeave = () => !hasUnsavedComment() || confirm("Leave without saving your comment?");
+const isUnsaved = () => fields($("#answer")).some(isEdited);
+const mayLeave = () =>
+  !isUnsaved() || confirm("What you entered here is not saved until you press Enter. Drop it?");
 
 const keyed = (key) => $(`[data-key="${CSS.escape(key)}"]`);
 
@@ -190,7 +193,7 @@ addEventListener("submit", (event) => {
   visit(form.action, { method: "POST", body });
 });
 
-addEventListener("beforeunload", (event) => hasUnsavedComment() && event.preventDefault());
+addEventListener("beforeunload", (event) => isUnsaved() && event.preventDefault());
 
 // An answer stays with its marker for as long as they show signs of life.
 async function alive(event) {
