@@ -154,7 +154,7 @@ def _importing(frame: FrameType | None) -> bool:
 
 
 def _looks_measured(value: object) -> bool:
-    """No formula in the course has a constant as long as 16.493 or as large as 1470."""
+    """No formula in the course has a constant as long as 6.431 or as large as 1500."""
     if isinstance(value, float):
         return 0 != round(value, 2) != value and value not in (0.025, 0.975)
     return isinstance(value, int) and value > 1000

@@ -69,7 +69,7 @@ def _alternatives(phrase: Phrase, wanted: Wanted) -> BlankVerdict:
     if len(sides) == 1:
         return _affirmed(phrase, wanted)
     last = sides[-1]
-    # In "mean or average wind speed" and "2.2 or 2.21 points", the sides share their ending.
+    # In "mean or average wind speed" and "6.4 or 6.43 points", the sides share their ending.
     ending = last[1:] if last and last[0].has(*_MODIFIERS, "number") else []
     verdicts = [
         _affirmed(side + ending if len(side) == 1 and _shares(side[0], last) else side, wanted)

@@ -73,7 +73,7 @@ def _gives(reading: Reading, numbers: Sequence[float]) -> bool:
 
 
 def _for_another_step(readings: Sequence[Reading], blanks: Sequence[Wanted]) -> set[int]:
-    """Find a step and a rate such as "10 knots ... 22.1"."""
+    """Find a step and a rate such as "10 hours ... 64.3"."""
     found: set[int] = set()
     for place, (reading, wanted) in enumerate(zip(readings, blanks, strict=True)):
         if not (wanted.per and wanted.slot.value) or wanted.slot.form == "direction":

@@ -1,4 +1,4 @@
-"""Judge sign and direction together: "falls by 2.2" and "changes by -2.2" say the same."""
+"""Judge sign and direction together: "falls by 6.4" and "changes by -6.4" say the same."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -83,7 +83,7 @@ def _alone(wanted: Wanted) -> Lean:
     if wanted.slot.form == "words":
         sign = sign_of(wanted.own[0], wanted)
         return Lean(sign, sign)
-    # "16.5 kg more" restates a rate that is positive; "-2.2 lower" would be a double negative.
+    # "6.4 kg more" restates a rate that is positive; "-6.4 lower" would be a double negative.
     return Lean(max(truth, 0), truth) if wanted.per and not wanted.own else Lean()
 
 
@@ -108,7 +108,7 @@ def _together(way: Reading, size: Reading, wanted: Wanted) -> tuple[Signs, Signs
     if down and not _has_the_size(size, wanted):
         return Signs(Lean(1, 1), None, context), Signs(only_asides)
     if down:
-        # "-358 kg lighter" is true, but is it meant?
+        # "-64 kg lighter" is true, but is it meant?
         return Signs(Lean(-1, 1), HELD, context), Signs(only_asides)
     return Signs(Lean(1, 1, True), None, context), Signs(only_asides, wrong("wrong-sign"))
 

@@ -92,6 +92,8 @@ def sign_of(sense: Meaning, wanted: Wanted) -> int:
     better = next((response.better for response in responses), "")
     if sense.id in ("better", "worse") and better:
         return 1 if (sense.id == "better") == (better == "up") else -1
+    if sense.id in ("faster", "slower") and any("of_time" in each.tags for each in responses):
+        return -1 if sense.id == "faster" else 1
     return ("up" in sense.tags) - ("down" in sense.tags)
 
 
@@ -256,7 +258,7 @@ def _number_tags(
     elif "1" in term.tags and wanted.per != wanted.unit and wanted.per in after.tags:
         yield "just_one"
     elif _agree([value.scaleb(3) for value in values if value.as_tuple().exponent == -3], truth):
-        # In "2.917" the point may mark thousands, or be misplaced.
+        # In "6.431" the point may mark thousands, or be misplaced.
         yield "converted" if abs(truth) >= 1000 else "incorrect"
     elif _may_be_converted(after, wanted) and not _is_familiar(values, wanted):
         yield "converted"
@@ -297,7 +299,7 @@ def _may_be_converted(after: Term, wanted: Wanted) -> bool:
 
 
 def _quoted_tags(values: Sequence[Decimal], after: Term, wanted: Wanted) -> Iterator[str]:
-    """Tag a number in a blank that asks for words, as in "correlation (-0.29)" or "cm (0.01 m)"."""
+    """Tag a number in a blank that asks for words, as in "correlation (-0.64)" or "cm (0.01 m)"."""
     if any(str(value) in wanted.setting.framed for value in values):
         yield "framed"
     described = wanted.setting.catalogue.section("quantities")
