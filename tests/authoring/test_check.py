@@ -106,6 +106,21 @@ RUN = {
         "slope_test",
         "makes its own",
     ),
+    "misspelt call": (
+        retype("slope_test", "hidden.pairs", "hidden.pair"),
+        "slope_test",
+        "`pairs`?",
+    ),
+    "no such column": (
+        retype("slope_test", 'hidden.table("air")', 'hidden.fit("aqi ~ Wind", "air")'),
+        "slope_test",
+        "has no column",
+    ),
+    "follows nothing": (
+        retype("my_design_test", DESIGN_MISTAKES, "[], follows=[lambda slop: slop]"),
+        "my_design_test",
+        "asks for `slop`",
+    ),
     "syntax": (retype("slope_test", "gives=3,", "gives=3,,"), "slope_test", "SyntaxError"),
     "old example": (retype("slope_test", "gives=3,", "gives=4,"), "slope_test", "should give 4"),
     "old name": (retype("slope", "def slope", "def b1"), "slope", "It sets `b1`"),
@@ -123,7 +138,7 @@ RUN = {
     "file elsewhere": (
         retype("setup", "data.air()", "pd.read_csv('air.csv')"),
         "setup",
-        "does not have",
+        "data.path(",
     ),
     "answer left in": (
         lambda n: small.add(n, "slope", small.SLOPE),

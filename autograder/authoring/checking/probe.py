@@ -5,6 +5,7 @@ call, the mistakes are among that call's arguments, and the call reports a resul
 """
 
 import ast
+import inspect
 import math
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -70,13 +71,23 @@ def try_mistakes(name: str, test: str, namespace: dict[str, Any]) -> None:
     numbers = [pair for part in parts for pair in _wrong_numbers(part)]
     passing += [mistake for mistake, is_alike in numbers if is_alike]
     named = [*(mistake.name for mistake in mistakes), *(mistake for mistake, _ in numbers)]
-    model.show({TRIED: {"named": named, "passing": passing, "breaking": breaking}})
+    idle = [part.name for part in parts if isinstance(part, Mistake) and part.result is None]
+    tried = {"named": named, "passing": passing, "breaking": breaking, "idle": idle}
+    model.show({TRIED: tried | {"followed": _followed(parts, options)}})
 
 
 def self_check(code: str) -> None:
     """Run a test's visible part as a student's kernel would, where it does not stay silent."""
     with mock.patch.dict(os.environ, NBGRADER_EXECUTION=""):
         exec(compile(code, "<test cell>", "exec"), {})
+
+
+def _followed(parts: Sequence[object], options: Mapping[str, object]) -> list[str]:
+    """Return the names that the test's `follows` ask for, and those of a sentence's blanks."""
+    methods = _parts([options.get("follows"), *(getattr(part, "follows", ()) for part in parts)])
+    return [
+        name for each in filter(callable, methods) for name in inspect.signature(each).parameters
+    ]
 
 
 def _passes(mistaken: _Mistaken, test: Callable[[], object]) -> bool:

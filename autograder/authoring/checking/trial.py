@@ -7,6 +7,7 @@ from contextlib import closing
 from dataclasses import dataclass, field
 
 from autograder.authoring.checking import probe
+from autograder.authoring.checking.errors import explained
 from autograder.authoring.checking.finding import Finding
 from autograder.grade.run import Job, Run
 from autograder.notebook.cell import TEST_SUFFIX, Cell, cells_of
@@ -43,6 +44,8 @@ class _Tally:
 
     runs: int = 0
     named: set[str] = field(default_factory=set)
+    idle: set[str] = field(default_factory=set)  # mistakes that were given no result
+    followed: set[str] = field(default_factory=set)  # the names that `follows` asks for
     passing: Counter[str] = field(default_factory=Counter)
     faults: dict[str, str] = field(default_factory=dict)  # by the id that was typed
 
@@ -80,7 +83,7 @@ class _Rehearsal(Run):
             elif cell.is_test:
                 yield from self._other_test(cell)
             elif failure := self._failure(cell):
-                yield self._at(cell, f"With the model answers in place, it {failure}.")
+                yield self._at(cell, explained(f"With the model answers in place, it {failure}."))
                 return
             elif cell.name == ID_CELL:
                 self.cell(cell, f"{ID_CELL} = {ID_CELL} or 'instructor'", quiet=True)
@@ -124,7 +127,7 @@ class _Rehearsal(Run):
         tested = self.test(test)
         result, answer = tested.result, self.job.draft.named(entry.name)
         if tested.fault:
-            yield self._at(test, _explained(tested.fault))
+            yield self._at(test, explained(tested.fault))
         elif result.question != entry.name:
             said = f"Its hidden test scores `{result.question}`, and belongs to `{entry.name}`."
             yield self._at(test, f'{said} It needs its own `question = check.…("{entry.name}")`.')
@@ -143,7 +146,7 @@ class _Rehearsal(Run):
         tested = self.test(test)
         result, answer = tested.result, self.job.draft.named(entry.name)
         if tested.fault:
-            yield self._at(test, f"With no answer yet: {_explained(tested.fault)}")
+            yield self._at(test, f"With no answer yet: {explained(tested.fault)}")
         elif result.score:
             earns = f"As students get it, it already earns {result.score:g} of {result.points:g}."
             yield self._at(answer, f"{earns} Is the answer outside the markers, or set above?")
@@ -162,7 +165,7 @@ class _Rehearsal(Run):
     def _self_check(self, test: Cell) -> Iterator[Finding]:
         done, when, fine = self._ask_self_check(test), "On the model answer", CheckState.FINE
         if done.error:
-            yield self._at(test, f"{when}, its self-check fails: {done.error}.")
+            yield self._at(test, explained(f"{when}, its self-check fails: {done.error}."))
         for text in (str(bundle.get("text/plain", "")) for bundle in done.bundles):
             state = next((each for each in CheckState if text.startswith(each.heading)), fine)
             if state is not fine:
@@ -181,6 +184,8 @@ class _Rehearsal(Run):
                 tally.faults[typed] = f"the model answer {_fared(got)}"
             if tried := bundle.get(probe.TRIED):
                 tally.named.update(tried["named"])
+                tally.idle.update(tried["idle"])
+                tally.followed.update(tried["followed"])
                 # A symptom, such as rounding too early, is forgiven where it does no harm.
                 tally.passing.update(set(tried["passing"]) - SYMPTOMS)
                 for mistake, error in list(tried["breaking"].items())[:1]:
@@ -191,7 +196,8 @@ class _Rehearsal(Run):
     def _tallied(self, cell: Cell, tally: _Tally) -> Iterator[Finding]:
         for typed, fault in list(tally.faults.items())[:1]:
             some = f"On {len(tally.faults)} of {SAMPLES} students' samples, as with the id {typed}"
-            yield self._at(cell, f"{some if typed else 'As it stands'}, {fault.rstrip('.')}.")
+            said = f"{some if typed else 'As it stands'}, {fault.rstrip('.')}."
+            yield self._at(cell, explained(said))
         for mistake, count in tally.passing.items():
             where = f" on {count} of {tally.runs} samples" * (tally.runs > 1)
             said = (
@@ -199,6 +205,13 @@ class _Rehearsal(Run):
                 "answer. Ask about other data or values, or take that mistake out."
             )
             yield self._at(cell, said, is_fault=tally.runs == 1 or count > _BY_CHANCE)
+        for mistake in sorted(tally.idle):
+            said = f"The mistake “{mistake}” has no result to be known by. Add `.gives(result)`."
+            yield self._at(cell, said, is_fault=False)
+        above = self.job.code[: self.job.code.index(cell)]
+        for name in sorted(tally.followed.difference(*(each.names.binds for each in above))):
+            said = f"Its `follows` asks for `{name}`, which no cell above it sets."
+            yield self._at(cell, f"{said} Name each parameter after an earlier answer.")
 
     def _drawing_on_the_id(self) -> list[Cell]:
         names, found = {ID_CELL}, []
@@ -252,11 +265,3 @@ def _fared(result: Result) -> str:
     if result.score is None:
         return f"would be held for a person. {result.cause}".strip()
     return f"earns {result.score:g} of {result.points:g}. Its feedback would be: {told}"
-
-
-def _explained(fault: str) -> str:
-    if "NameError" in fault:
-        return f"{fault} A hidden test cannot use the notebook's names: it makes its own."
-    if "reported no results" in fault:
-        return f"{fault} It must end on a call such as `hidden.value(question, …)`."
-    return fault
