@@ -1,10 +1,11 @@
 """A unit's practice, as the two files that a kit holds: a notebook and its pool."""
 
 import json
+import re
 from contextlib import suppress
 
 from autograder.bank.filling import filled, stamp_of
-from autograder.notebook.curriculum import practice_kinds, practice_path
+from autograder.notebook.curriculum import practice_kinds, practice_path, shipped_practice
 from autograder.notebook.ipynb import read_course_notebook
 from autograder.pages.feedback import unit_title
 from autograder.store.files import write_whole
@@ -72,12 +73,14 @@ def _pool_path(unit: str) -> str:
 
 def notebook(unit: str, title: str) -> bytes:
     """It holds no problem, so a new pool never puts a second version beside a student's own."""
-    subject = title.partition(": ")[2] if title.startswith("Assignment") else ""
+    # A shipped assignment's title speaks of its own data, which no problem here uses.
+    subject = unit.partition("-")[2].replace("-", " ") if unit in shipped_practice() else ""
+    subject = subject.capitalize() or re.sub(r"^Assignment.*?: ", "", title)
     opened = f"from course.practice import load\n\npractice = load({json.dumps(unit)})"
     code: dict[str, object] = {"cell_type": "code", "execution_count": None, "outputs": []}
     text: dict[str, object] = {"cell_type": "markdown"}
     cells = {
-        "title": {**text, "source": _OPENING.format(title=subject or title)},
+        "title": {**text, "source": _OPENING.format(title=subject)},
         "panel": {**code, "source": f"{opened}\npractice.panel()"},
         "plain": {**text, "source": _PLAIN},
         "yours": {**code, "source": ""},

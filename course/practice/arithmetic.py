@@ -32,9 +32,21 @@ _FUNCTIONS: dict[str, Callable[[float], float]] = {
 }
 # Words after a number are its unit, unless they change its size or its sign.
 _ALONE = re.compile(
-    r"([+-]?) *([\d.,]*\d(?:e[+-]?\d+)?)\.? *(%|percent\b)? *"
-    r"(?!.*\b(?:hundred|thousand|million|lower|less|fewer|below|k)\b)[a-z°µ/ ]*"
+    r"([+-]?) *([\d.,]*\d(?: \d{3})*(?:e[+-]?\d+)?)\.? *(%|percent\b)? *"
+    r"(?!.*\b(?:hundred|thousand|million|lower|less|fewer|below|k|e)\b)[a-z°µ/. ]*"
 )
+# How a sum is written on paper, and how Python wants it.
+_HABITS = (
+    (r"^.*[=≈]", ""),  # "t = 4.3", or the working and then its result
+    (r"^ *(about|around|roughly|approximately|approx\.?|~)? *(±|\+/-)?", ""),
+    (r"\b(np|math)\.", ""),
+    (r"(sqrt|\bln|\blog|\bexp) *(\d*\.?\d+)(?![\d.(])", r"\1(\2)"),
+    (r"(?<=[\d)]) *x *(?=[-\d.(])", "*"),
+    (r"(?<![a-z])(?<![a-z]\d)([\d)]) *(?=\(|(sqrt|ln|log|exp)\(|e *\*\*)", r"\1*"),
+)
+_THOUSANDS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(,\d{3})+(?!\d)")
+# In a blank, "5-7" and "1/2" are left for the sentence's reader.
+_SUM_IN_A_BLANK = re.compile(r"((?=.*(?:[(*×^√]|\d *\+|\.\d+ */ *\d)).*[\d)])([ %a-z]*)")
 
 
 def readings(typed: str, *, percent: bool = False) -> list[Decimal]:
@@ -44,26 +56,46 @@ def readings(typed: str, *, percent: bool = False) -> list[Decimal]:
     """
     if len(typed) > _LONGEST:
         return []
-    text = re.sub(r"√([\d.]+)", r"√(\1)", typed.lower()).replace(" x ", " * ").translate(_SIGNS)
-    text = re.sub(r"\b(np|math)\.", "", text).strip().lstrip("=≈ ")
-    try:
-        if not (alone := _ALONE.fullmatch(text)):
-            found = [Decimal(f"{calculated(text):.12g}")]
-        elif number := number_at([alone[2]], 0):
-            found = [-each if alone[1] == "-" else each for each in number[0].readings]
-            found = [each.scaleb(-2) if alone[3] and not percent else each for each in found]
-        else:
-            return []
-    except (SyntaxError, ValueError, ArithmeticError, RecursionError):
-        return []
+    text = typed.lower().translate(_SIGNS)
+    for written, meant in _HABITS:
+        text = re.sub(written, meant, text).strip()
+    if not (alone := _ALONE.fullmatch(text)):
+        grouped = _THOUSANDS.sub(lambda number: number[0].replace(",", ""), text)
+        sums = dict.fromkeys(each.replace(",", ".") for each in (grouped, text))
+        found = [result for each in sums for result in _result(each)]
+    else:
+        found = _number(alone[2], negative=alone[1] == "-", share=bool(alone[3]) and not percent)
     return [each for each in found if math.isfinite(each)]
 
 
+def _number(digits: str, *, negative: bool, share: bool) -> list[Decimal]:
+    try:
+        number = number_at([digits], 0)
+        found = [-each if negative else each for each in number[0].readings] if number else []
+        return [each.scaleb(-2) if share else each for each in found]
+    except ArithmeticError:  # an exponent too large for a Decimal
+        return []
+
+
+def _result(arithmetic: str) -> list[Decimal]:
+    try:
+        return [Decimal(f"{calculated(arithmetic):.12g}")]
+    except (SyntaxError, ValueError, ArithmeticError, RecursionError):
+        return []
+
+
 def worked_out(blank: str) -> str:
-    """Put a sum's result in its place in a blank. "5-7" and "1/2" are left for the reader."""
-    found = re.fullmatch(r"(.+[(*×+].*[\d)])([ %a-z]*)", blank[:_LONGEST].strip())
+    """Put a sum's result in its place in a blank.
+
+    It gets three digits, since every digit is judged and the sum's own numbers may be rounded.
+    """
+    found = _SUM_IN_A_BLANK.fullmatch(blank[:_LONGEST].strip())
     results = readings(found[1]) if found else []
-    return f"{Decimal(f'{results[0]:.4g}'):f}{found[2]}" if found and results else blank
+    return f"{to_three_digits(results[0])}{found[2]}" if found and results else blank
+
+
+def to_three_digits(number: Decimal) -> str:
+    return f"{Decimal(f'{number:.2e}'):f}"
 
 
 def calculated(arithmetic: str) -> float:
@@ -74,6 +106,8 @@ def _value(node: ast.expr) -> float:
     match node:
         case ast.Constant(value=int() | float() as number):
             return float(number)
+        case ast.Name("e"):
+            return math.e
         case ast.UnaryOp(op, operand) if type(op) in _OPERATORS:
             return _OPERATORS[type(op)](_value(operand))
         case ast.BinOp(left, op, right) if type(op) in _OPERATORS:

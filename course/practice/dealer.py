@@ -39,7 +39,7 @@ class Practice:
         self.pool, self._file = pool, progress
         self._unsaved: list[Turn] = []
         self._problem: Problem | None = None
-        self._counted = self._unread = False
+        self._counted = self._unjudged = False
 
     @property
     def problem(self) -> Problem:
@@ -61,8 +61,8 @@ class Practice:
 
     def worked(self) -> CellPage:
         """Show the worked answer. If it comes before a try, this kind will come back."""
-        # Words that could not be read may have been right, so to compare them is no miss.
-        self._count("skipped" if self._unread else "missed")
+        # An answer that was close, or could not be read, may be compared without a miss.
+        self._count("skipped" if self._unjudged else "missed")
         return CellPage(views.aside(f"<b>Worked answer</b>{self.problem.worked}"))
 
     def progress(self) -> CellPage:
@@ -83,7 +83,7 @@ class Practice:
         turns = self._turns()
         kind = asked or turn_taking.next_kind(self.pool.kinds, turns)
         self._problem = turn_taking.next_problem(self.pool, kind, turns)
-        self._counted = self._unread = False
+        self._counted = self._unjudged = False
         came_back = not asked and turn_taking.record_of(kind, turns).owed
         return views.problem_page(self._problem, came_back=came_back)
 
@@ -91,8 +91,8 @@ class Practice:
         reply = reply_to(self.problem, typed)
         if reply.state != "open":
             self._count("right" if reply.state == "right" else "missed", reply.mistakes)
-        elif "open" in reply.boxes:
-            self._unread = True
+        elif {"open", "close"}.intersection(reply.boxes):
+            self._unjudged = True
             if "wrong" in reply.boxes:  # no miss, but after that help no first try either
                 self._count("skipped")
         return reply

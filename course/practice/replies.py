@@ -1,18 +1,22 @@
 """Judge one answer to a practice problem."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from string import ascii_uppercase
 from typing import Literal
 
-from course.practice.arithmetic import readings, worked_out
+from course.practice.arithmetic import readings, to_three_digits, worked_out
 from course.practice.problems import Problem
-from course.sentences.judging import Key, digits, judge_sentence
+from course.sentences.judging import JudgedSentence, Key, digits, judge_sentence
+from course.sentences.judging.verdict import BlankVerdict
 
 _RIGHT = 0.003  # what arithmetic with rounded steps may cost, as a share of the answer
 _CLOSE = 0.015
+_NEAR = 0.05  # rounding early can cost this much, under an exponential or in a difference
 APART = 0.03  # a pool keeps its mistakes at least this far from the answer and from each other
+_ROUNDING = ("too-few-digits", "wrong-rounding")
 _TO_TYPE = "Type a number, or a sum such as `12.5 + 3 * 0.4`. It may use `sqrt`, `exp` and `log`."
 
 
@@ -22,7 +26,7 @@ class Reply:
 
     state: Literal["right", "wrong", "open"]
     notes: Sequence[tuple[str, str]] = ()  # each a message, and its mistake's name if it has one
-    boxes: Sequence[str] = ()  # the state of each box, where they can differ
+    boxes: Sequence[str] = ()  # each box's own state, or "close" for a number that is nearly right
 
     @property
     def mistakes(self) -> list[str]:
@@ -47,10 +51,55 @@ def _open(message: str) -> Reply:
     return Reply("open", [(message, "")])
 
 
+def _close(message: str, boxes: int) -> Reply:
+    return Reply("open", [(message, "")], ["close"] * boxes)
+
+
 def _sentence(problem: Problem, text: str | Sequence[str]) -> Reply:
-    judged = judge_sentence(Key.from_plain(problem.sentence), text)
-    boxes = [blank.verdict.state.replace("held", "open") for blank in judged.blanks]
-    return Reply("open" if judged.state == "held" else judged.state, judged.notes, boxes)
+    key = Key.from_plain(problem.sentence)
+    judged = judge_sentence(key, text)
+    close = _close_blanks(key, judged)
+    boxes = [
+        "close" if number in close else blank.verdict.state.replace("held", "open")
+        for number, blank in judged.numbered.items()
+    ]
+    starts = tuple(f"Blank {number}{mark}" for number in close for mark in ": ")
+    notes = [note for note in judged.notes if not note[0].startswith(starts)]
+    notes += [(f"Blank {number}: {message}", "") for number, message in close.items()]
+    if "wrong" in boxes and "open" not in boxes:
+        return Reply("wrong", notes, boxes)
+    return Reply("right" if set(boxes) == {"right"} else "open", notes, boxes)
+
+
+def _close_blanks(key: Key, judged: JudgedSentence) -> dict[int, str]:
+    """Return a message for each blank that is right but for its rounding, order or % sign."""
+    verdicts = {number: blank.verdict for number, blank in judged.numbered.items()}
+    swapped = [number for number, each in verdicts.items() if each.mistake == "ends-swapped"]
+    close = {
+        number: each.message
+        for number, each in verdicts.items()
+        if each.mistake in _ROUNDING or (number in swapped and len(swapped) > 1)
+    }
+    for number, blank in judged.numbered.items() if not judged.problem else ():
+        text = blank.text.strip()
+        if blank.verdict.mistake == "wrong-number":
+            verdict = _verdict_with(key, judged, number, _shortened(text))
+            if verdict.state == "right" or verdict.mistake in _ROUNDING:
+                close[number] = "This is close, but its last digits are off. Round only at the end."
+        may_lack_sign = blank.verdict.state == "held" and text[-1:].isdigit()
+        if may_lack_sign and _verdict_with(key, judged, number, f"{text}%").state == "right":
+            close[number] = "If that is a percentage, put % after it."
+    return close
+
+
+def _verdict_with(key: Key, judged: JudgedSentence, number: int, text: str) -> BlankVerdict:
+    """Judge the sentence again with another text in one blank."""
+    texts = [text if place == number else each.text for place, each in judged.numbered.items()]
+    return judge_sentence(key, texts).numbered[number].verdict
+
+
+def _shortened(text: str) -> str:
+    return re.sub(r"(?<![\d,])\d*\.?\d+", lambda found: to_three_digits(Decimal(found[0])), text)
 
 
 def _choice(problem: Problem, typed: str) -> Reply:
@@ -77,18 +126,27 @@ def _numbers(problem: Problem, typed: Sequence[str]) -> Reply:
     # Exact matches come first, since a short number can be a rounding of two different things.
     for roughly in (False, True):
         if roughly and all(match(problem.values, roughly=True)):
-            return _open("Very close. Round only at the end, and give three significant digits.")
+            advice = "Round only at the end, and give three significant digits."
+            return _close(advice, len(meant))
         for mistake in problem.mistakes:
             if all(match(mistake["gives"], roughly=roughly)):
                 return Reply("wrong", [(mistake["message"], mistake["name"])])
     if len(meant) > 1 and all(match(problem.values[::-1])):
-        return _open("Put the lower end first.")
+        return _close("Put the lower end first.", len(meant))
     if all(match([-value for value in problem.values])):
         return Reply("wrong", [("The size is right. Look again at the sign.", "wrong sign")])
     if all(0 < value < 1 for value in problem.values) and all(
         match([100 * value for value in problem.values])
     ):
         return _open("If that is a percentage, put % after it. If not, check the decimal point.")
+    if problem.percent and all(match([value / 100 for value in problem.values])):
+        return _open("If that is a share, turn it into a percentage.")
+    if all(
+        any(abs(float(each) - value) <= _NEAR * abs(value) for each in box)
+        for box, value in zip(meant, problem.values, strict=True)
+    ):
+        advice = "Check each step. If you rounded on the way, keep more digits, or type the sum."
+        return _close(advice, len(meant))
     boxes = ["right" if right else "wrong" for right in match(problem.values, roughly=True)]
     return Reply("wrong", [("Check your arithmetic, or take a hint.", "")], boxes)
 

@@ -95,6 +95,8 @@ def reply_page(reply: Reply) -> str:
     if "open" in reply.boxes:
         heading = "Some of this could not be read."
         notes.append("This does not count as a miss. Reword it, or compare with the worked answer.")
+    elif reply.state == "open" and "close" in reply.boxes:
+        heading = "Nearly."
     joint = "<br>" if len(notes) > 1 else " "
     return aside(joint.join([f"<b>{heading}</b>", *notes]), colour)
 

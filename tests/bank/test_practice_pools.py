@@ -76,6 +76,7 @@ def test_worked_answers_pass_and_mistakes_are_named(unit):
         ("intercept-sentence", "y ~ x", 0, "{1:.4g}", "slope"),
         ("r-squared-sentence", "y ~ x", 2, "floor area", "swap|predictor|response"),
         ("sigma-sentence", "y ~ x", 1, "{scale:.5g}", "variance"),
+        ("sigma-sentence", "y ~ x", 1, "{spread:.4g}", "spread of the response"),
         ("group-sentence", "y ~ x + h", 2, "{wrong_way}", "direction"),
         ("interaction-sentence", "y ~ x + h + x:h", 2, "{3:.4g}", "interaction"),
         ("confidence-sentence", "y ~ x", 1, "sample slope", "estimate|sample"),
@@ -86,7 +87,8 @@ def test_a_classic_misreading_is_named(drill, model, blank, typed, mistake):
     [problem] = problems_of(PracticeKind("A sentence", drill, (model,), ()), 1)
     fit, answer = Draw("", model, 0).study.fit, list(problem.answer)
     wrong_way = "lower" if "higher" in answer else "higher"
-    answer[blank] = typed.format(*fit.params, scale=fit.scale, first=answer[0], wrong_way=wrong_way)
+    named = {"scale": fit.scale, "spread": fit.model.endog.std(ddof=1), "first": answer[0]}
+    answer[blank] = typed.format(*fit.params, wrong_way=wrong_way, **named)
     reply = reply_to(problem, answer)
     assert reply.state == "wrong"
     assert re.search(mistake, " ".join(reply.mistakes), re.IGNORECASE), reply
@@ -99,6 +101,27 @@ def test_a_sentence_takes_a_sum_or_all_the_digits_that_the_printed_output_gives(
             for typed in (f"exp({b})", str(np.exp(float(b)))):
                 assert reply_to(problem, [*problem.answer[:-1], typed]).state == "right"
             assert reply_to(problem, [*problem.answer[:-1], f"exp(3 * {b})"]).state == "wrong"
+
+
+def test_rounding_in_a_sentence_is_no_miss():
+    [problem] = problems_of(PracticeKind("Logs", "slope-sentence", ("log(y) ~ x",), ()), 1)
+    b = Draw("", "log(y) ~ x", 0).study.fit.params.iloc[1]
+    change, words = 100 * np.expm1(b), problem.answer[:-1]
+    assert reply_to(problem, [*words, f"100(e^{b:.4g} - 1)%"]).state == "right"
+    for typed in (f"{change:.1g}%", f"{change * 1.002:.5g}%", f"{change:.3g}"):
+        reply = reply_to(problem, [*words, typed])
+        assert (reply.state, reply.mistakes, reply.boxes[-1]) == ("open", [], "close")
+        assert reply_to(problem, [*words[:-1], "falls", typed]).mistakes == ["wrong direction"]
+
+
+def test_a_faster_trip_takes_less_time():
+    problems = problems_of(PracticeKind("Gap", "group-sentence", ("y ~ h",), ()), 6)
+    timed = [problem for problem in problems if problem.answer[0].endswith("time")]
+    assert timed
+    for problem in timed:
+        *start, way = problem.answer
+        states = [reply_to(problem, [*start, word]).state for word in ("faster", "slower")]
+        assert states == (["right", "wrong"] if way == "lower" else ["wrong", "right"])
 
 
 def test_words_that_cannot_be_read_are_never_called_wrong():

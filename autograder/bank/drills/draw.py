@@ -113,6 +113,11 @@ def numbered(label: str, columns: dict[str, Sequence[object]]) -> str:
     return table([capital(label), *range(1, count + 1)], *([k, *v] for k, v in columns.items()))
 
 
+def plus(coefficient: float) -> str:
+    """Return a term's sign and size, as an equation shows them."""
+    return f"{'−' if coefficient < 0 else '+'} {Printed(abs(coefficient))}"
+
+
 def added(terms: Iterable[str]) -> str:
     return f"({' + '.join(terms)})"
 

@@ -160,7 +160,8 @@ def omitted_variable(draw: Draw) -> Standalone | None:
         for a, response in ((x, z), (z, x), (x, draw.y))
     )
     return by_hand(
-        f"Three regressions are fitted to the same {draw.nouns}. These are their slopes."
+        f"Three regressions are fitted to the same {draw.nouns}. Each row is one of them, with a "
+        "slope under each predictor that it uses."
         + table(
             ["Response", capital(x.words), capital(z.words)],
             [capital(draw.y.words), b, c],
@@ -169,8 +170,8 @@ def omitted_variable(draw: Draw) -> Standalone | None:
         )
         + f"What is the slope of {draw.y.words} on {x.words} alone?",
         hint=f"With {z.words} left out, {x.words} takes credit for whatever comes with it.",
-        why=f"Each unit of {x.words} comes with {on_x} of {z.words}, and each of those with {c} of "
-        f"{draw.y.words}. That product is the bias, which adds to the adjusted slope.",
+        why=f"The bias is the adjusted slope for {z.words}, {c}, times the slope of {z.words} on "
+        f"{x.words}, {on_x}. Add it to the adjusted slope for {x.words}.",
         sums=f"{b} + {c:()} × {on_x:()}",
         truth=short,
         slips=[

@@ -128,9 +128,9 @@ def expected_zeros(draw: Draw) -> Standalone | None:
     (a, b), (m, n) = means, (Printed(10 * size) for size in sizes)
     zeros = m * math.exp(-a) + n * math.exp(-b)
     return by_hand(
-        f"A Poisson model gives {m} {draw.nouns} a mean of {a} {draw.story.count} each, and "
-        f"another {n} a mean of {b}. How many of them all does it expect to have none? Do not "
-        "round to a whole number.",
+        f"In a Poisson model of the number of {draw.story.count}, {m} {draw.nouns} have a fitted "
+        f"mean of {a}, and another {n} a fitted mean of {b}. How many of the {Printed(m + n)} does "
+        "it expect to have none? Do not round to a whole number.",
         hint="A Poisson count with mean μ is zero with probability exp(−μ).",
         why="Each row has its own chance of a zero, and those chances add up.",
         sums=f"{m} × exp(−{a}) + {n} × exp(−{b})",

@@ -4,7 +4,16 @@ import math
 
 import numpy as np
 
-from autograder.bank.drills.draw import Draw, Printed, added, by_hand, drill, numbered, printed_as
+from autograder.bank.drills.draw import (
+    Draw,
+    Printed,
+    added,
+    by_hand,
+    drill,
+    numbered,
+    plus,
+    printed_as,
+)
 from autograder.bank.standalone import Standalone
 from autograder.bank.wording import one, units_of
 
@@ -151,7 +160,7 @@ def bent_line(draw: Draw) -> Standalone | None:
         ),
     ]
     return by_hand(
-        f"A line with one knot is fitted:\n\nŷ = {b0} + {b1} × x + {b2:()} × (x − {knot})₊\n\n"
+        f"A line with one knot is fitted:\n\nŷ = {b0} + {b1} × x {plus(b2)} × (x − {knot})₊\n\n"
         f"What does it predict at x = {at}?",
         hint="(x − c)₊ is x − c or zero, whichever is larger.",
         why=f"At {at} the hinge is {Printed(max(at - knot, 0))}. The slope is {b1} before the "

@@ -11,6 +11,7 @@ from autograder.bank.drills.draw import (
     drill,
     numbered,
     one_of,
+    plus,
     printed_as,
     table,
 )
@@ -26,8 +27,7 @@ def _equation(draw: Draw) -> str:
     b0, b1 = draw.line()
     return (
         f"For {draw.study.fit.nobs:.0f} {draw.nouns}, {draw.regression} gives\n\n"
-        f"fitted {draw.y.words} = {b0} {'+' if b1 > 0 else '−'} {Printed(abs(b1))} × {draw.x.words}"
-        "\n\n"
+        f"fitted {draw.y.words} = {b0} {plus(b1)} × {draw.x.words}\n\n"
     )
 
 
@@ -39,7 +39,7 @@ def rss_by_hand(draw: Draw) -> Standalone | None:
     misses = ys - b0 - b1 * xs
     shown = [Printed(miss) for miss in misses]
     return by_hand(
-        f"Someone draws the line ŷ = {b0} + {b1:()} × x through three points."
+        f"Someone draws the line ŷ = {b0} {plus(b1)} × x through three points."
         + numbered("point", {"x": [*map(Printed, xs)], "y": [*map(Printed, ys)]})
         + "What is that line's residual sum of squares?",
         hint="Find each fitted value, then each residual. Square before you add.",
@@ -103,7 +103,7 @@ def beyond_the_data(draw: Draw) -> Standalone:
 def sigma_sentence(draw: Draw) -> Standalone:
     fit, y = draw.study.fit, draw.y
     sigma = printed_as(fit.scale) ** 0.5
-    shown = with_unit(figure(sigma), y)
+    shown, spread = with_unit(figure(sigma), y), fit.model.endog.std(ddof=1)
     frame = (
         f"For {one(draw.noun)}, the line's prediction of [{{}}] typically misses by about [{{}}]."
     )
@@ -112,13 +112,12 @@ def sigma_sentence(draw: Draw) -> Standalone:
         f"{capital(draw.regression)} has these figures."
         + table(
             ["Rows", "R²", "Residual variance", f"Standard deviation of {y.words}"],
-            [f"{fit.nobs:.0f}"]
-            + [printed_as(v, 4) for v in (fit.rsquared, fit.scale, fit.model.endog.std(ddof=1))],
+            [f"{fit.nobs:.0f}"] + [printed_as(v, 4) for v in (fit.rsquared, fit.scale, spread)],
         )
         + "Complete the sentence about sigma.",
         "Sigma is in the response's own unit. A variance is in that unit squared.",
         f"Sigma is the square root of the residual variance.\n\n{frame.format(y.words, shown)}",
-        [y.column, hidden.amount(sigma, y.unit)],
+        [y.column, hidden.amount(sigma, y.unit, mistakes={"sd-response-for-sigma": spread})],
         frame=frame.format("____", "____"),
         kinds=("variable", "number"),
         model_answer=frame.format(y.words, shown),

@@ -43,6 +43,11 @@ def odds_and_probability(draw: Draw) -> Standalone | None:
                 "This is the chance that it does not happen.",
                 1 / (1 + odds),
             ),
+            (
+                "conversion run backwards",
+                "That formula turns a probability into odds.",
+                odds / (1 - odds or np.nan),
+            ),
             ("odds taken as log odds", "These are odds already, so they need no exp.", expit(odds)),
         ],
     )

@@ -111,6 +111,8 @@ def aic_gap(draw: Draw) -> Standalone | None:
     small = Printed(10 * draw.whole(40, 95))
     large = printed_as(small * draw.between(0.85, 0.98), 3)
     gain = n * math.log(large / small)
+    if abs(gain + 2 * extra) < 2:  # so small a gap is swamped by a rounded logarithm
+        return None
     return by_hand(
         f"Two models are fitted to the same {n} {draw.nouns}."
         + table(["Model", "Coefficients", "RSS"], ["A", p, small], ["B", Printed(p + extra), large])
@@ -166,6 +168,7 @@ def ridge_by_hand(draw: Draw) -> Standalone | None:
                 "λ is weighed against Σz², not against 1.",
                 b / (1 + penalty),
             ),
+            ("penalty left out", "This is the least squares slope, which λ has yet to shrink.", b),
             ("shrinkage for slope", "This is what the slope loses.", b * penalty / (szz + penalty)),
             (
                 "lasso for ridge",

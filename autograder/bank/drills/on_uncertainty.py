@@ -98,6 +98,7 @@ def coefficient_interval(draw: Draw) -> Standalone | None:
         slips=[
             ("one tail for two", f"This leaves {100 - level}% out on each side.", ends(one_tail)),
             ("no multiplier", "This goes just one standard error each way.", ends(1)),
+            *[("wrong level", "This is the 95% interval.", ends(quantiles[0.975]))] * (level != 95),
         ],
     )
 
@@ -215,8 +216,7 @@ def which_interval(draw: Draw) -> Standalone:
             "That is for the line's height at one x: an average over many cases.",
         ),
         "The confidence interval for the slope.": (
-            f"how far apart in {y}, on average, are {draw.nouns} one unit apart in "
-            f"{on_its_scale(draw.x)}",
+            f"the difference in mean {y} that goes with one more unit of {on_its_scale(draw.x)}",
             "interval for the slope out of place",
             "That is for the change in the mean, per unit of x.",
         ),

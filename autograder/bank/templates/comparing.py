@@ -41,9 +41,10 @@ def longer_step(scene: Scene) -> ValueTask | None:
         differ = f"The first one's {x.words} is {much} the second's"
         hint = "Multiplying a variable adds a fixed amount to its log. How much?"
         raw = "The predictor is logged, so the step must be on the log scale too."
+        rough = "A percentage stands in for a step in the log only when it is small. Take the log."
         missteps = [
-            misstep("log slope in raw units", raw, _on_scale(study, f"{wrong} * {b}"))
-            for wrong in (times, times - 1)
+            misstep("log slope in raw units", raw, _on_scale(study, f"{times} * {b}")),
+            misstep("shortcut for small changes", rough, _on_scale(study, f"{times - 1} * {b}")),
         ]
     else:
         size = scene.long_step(x)

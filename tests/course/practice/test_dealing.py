@@ -45,6 +45,10 @@ def play(practice, turns, missing=()):
     [
         ("right", ["1250.5", "1,250.5", "1250,5", "1250.5 kg", "$1251", "1.25e3", "= 1250."]),
         ("right", ["2501 / 2", "2 x 625.25", "√1563750", "np.exp(7.1313)", "35.362²", "50^2/2"]),
+        ("right", ["about 1250.5", "t = 1250.5", "2501/2 = 1250.5", "±1250.5", "1250.5 min."]),
+        ("right", ["e^7.1313", "2e^6.4382", "0.5+125(10)", "2x625.25", "2,501 / 2", "1 250"]),
+        ("right", ["543.09 ln 10", "(2)(625.25)", "625,25 * 2", "2√390937"]),
+        ("open", ["1200", "1250.5 e", "log10(1e1250)", "1e9999999999"]),
         ("open", ["", "soon", "1240", "1300", "1/0", "sqrt(-1)", "9**9**9", "nan", "1e999"]),
         ("open", ["1250.5 lower", "1.25 thousand", "print(1)", "1250.5 or 2501", "...", "(1"]),
         ("wrong", ["1400", "-1250.5", "0", "2500", "1250.5%"]),
@@ -61,7 +65,8 @@ def test_a_percent_sign_means_what_the_problem_asks():
     assert [reply_to(share, [t]).state for t in ("45.6%", "45.6", "0.456%", ".46", "0.5")] == [
         *("right", "open", "wrong", "open", "open")
     ]
-    assert reply_to(replace(PROBLEM, values=[45.6], percent=True), ["45.6 %"]).state == "right"
+    percent = replace(PROBLEM, values=[45.6], percent=True)
+    assert [reply_to(percent, [t]).state for t in ("45.6 %", "0.456")] == ["right", "open"]
 
 
 @given(st.text("0123456789+-*/^().,e% √²ab<", max_size=30) | st.text(max_size=10))
@@ -106,6 +111,13 @@ def test_looking_first_is_a_miss_but_an_unread_answer_is_not(practice):
     practice.worked()
     practice.answer(1250.5)
     assert [(each.right, each.tried) for each in practice.records()[:2]] == [(1, 1), (0, 1)]
+
+
+def test_a_close_number_may_be_compared_with_the_worked_answer(practice):
+    practice.deal("Alpha")
+    assert repr(practice.answer(1240)).startswith("Nearly.")
+    practice.worked()
+    assert practice.records()[0].tried == 0
 
 
 def test_progress_outlasts_a_new_pool_a_cut_line_and_a_second_notebook(practice, tmp_path):
