@@ -91,11 +91,11 @@ def worked_out(blank: str) -> str:
     """
     found = _SUM_IN_A_BLANK.fullmatch(blank[:_LONGEST].strip())
     results = readings(found[1]) if found else []
-    return f"{to_three_digits(results[0])}{found[2]}" if found and results else blank
+    return f"{to_digits(results[0], 3)}{found[2]}" if found and results else blank
 
 
-def to_three_digits(number: Decimal) -> str:
-    return f"{Decimal(f'{number:.2e}'):f}"
+def to_digits(number: Decimal, count: int) -> str:
+    return f"{Decimal(f'{number:.{count - 1}e}'):f}"
 
 
 def calculated(arithmetic: str) -> float:

@@ -1,13 +1,13 @@
 """Judge one answer to a practice problem."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from string import ascii_uppercase
 from typing import Literal
 
-from course.practice.arithmetic import readings, to_three_digits, worked_out
+from course.practice.arithmetic import readings, to_digits, worked_out
 from course.practice.problems import Problem
 from course.sentences.judging import JudgedSentence, Key, digits, judge_sentence
 from course.sentences.judging.verdict import BlankVerdict
@@ -81,25 +81,27 @@ def _close_blanks(key: Key, judged: JudgedSentence) -> dict[int, str]:
         if each.mistake in _ROUNDING or (number in swapped and len(swapped) > 1)
     }
     for number, blank in judged.numbered.items() if not judged.problem else ():
-        text = blank.text.strip()
-        if blank.verdict.mistake == "wrong-number":
-            verdict = _verdict_with(key, judged, number, _shortened(text))
-            if verdict.state == "right" or verdict.mistake in _ROUNDING:
-                close[number] = "This is close, but its last digits are off. Round only at the end."
-        may_lack_sign = blank.verdict.state == "held" and text[-1:].isdigit()
-        if may_lack_sign and _verdict_with(key, judged, number, f"{text}%").state == "right":
-            close[number] = "If that is a percentage, put % after it."
+        for text, message in _mended(blank.text.strip(), blank.verdict):
+            if _verdict_with(key, judged, number, text).state == "right":
+                close.setdefault(number, message)
     return close
+
+
+def _mended(text: str, verdict: BlankVerdict) -> Iterator[tuple[str, str]]:
+    """Yield small changes to a number, each with what to say if it makes the blank right."""
+    sign = "%" * text[-1:].isdigit()
+    if sign and (verdict.state == "held" or verdict.mistake == "percent-scale"):
+        yield text + sign, "If that is a percentage, put % after it."
+    if verdict.mistake == "wrong-number":
+        short = re.sub(r"(?<![\d,])\d*\.?\d+", lambda each: to_digits(Decimal(each[0]), 2), text)
+        yield short, "This is close, but its last digits are off. Round only at the end."
+        yield short + sign, "This is close. If it is a percentage, put % after it."
 
 
 def _verdict_with(key: Key, judged: JudgedSentence, number: int, text: str) -> BlankVerdict:
     """Judge the sentence again with another text in one blank."""
     texts = [text if place == number else each.text for place, each in judged.numbered.items()]
     return judge_sentence(key, texts).numbered[number].verdict
-
-
-def _shortened(text: str) -> str:
-    return re.sub(r"(?<![\d,])\d*\.?\d+", lambda found: to_three_digits(Decimal(found[0])), text)
 
 
 def _choice(problem: Problem, typed: str) -> Reply:
