@@ -82,7 +82,9 @@ def _close_blanks(key: Key, judged: JudgedSentence) -> dict[int, str]:
     }
     for number, blank in judged.numbered.items() if not judged.problem else ():
         for text, message in _mended(blank.text.strip(), blank.verdict):
-            if _verdict_with(key, judged, number, text).state == "right":
+            verdict = _verdict_with(key, judged, number, text)
+            # Two close numbers can round apart, so a last digit that is off by one will do.
+            if verdict.state == "right" or verdict.mistake == "wrong-rounding":
                 close.setdefault(number, message)
     return close
 
