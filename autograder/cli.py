@@ -1,5 +1,7 @@
 """The `regcourse` command."""
 
+import atexit
+import gc
 import io
 import sys
 from typing import Annotated
@@ -61,6 +63,9 @@ def main() -> None:
         # A redirected stream on Windows cannot spell every student's name.
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
+    # Imports and notebooks make many objects and little garbage, and none need be swept at exit.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     try:
         app()
     except CourseError as error:

@@ -60,18 +60,16 @@ def estimator(
     """
     tried = cases if isinstance(cases, Cases) else own_cases(cases)
 
-    def attempt(case: Case) -> Trial:
-        outcome = question.call(case.arguments)
+    def trial_of(case: Case, outcome: Outcome) -> Trial:
         key = array(quietly(right, case.arguments))
         return Trial(case, outcome, shapes.as_array(outcome.value), key, question.iterative)
 
+    def on_lecture() -> Trial:
+        return trial_of(tried.lecture, question.call(tried.lecture.arguments))
+
     def judge(_: object) -> Verdict:
-        trials = []
-        for case in tried.scored:
-            trials.append(attempt(case))
-            if trials[-1].outcome.stopped:
-                break
-        outcomes = [trial.outcome for trial in trials]
+        outcomes = question.call_on_each([case.arguments for case in tried.scored])
+        trials = list(map(trial_of, tried.scored, outcomes))
         if all(trial.passed and not trial.outcome.routine for trial in trials):
             return RIGHT
         if verdict := failed_call(question, outcomes):
@@ -79,7 +77,7 @@ def estimator(
         # The simulated sets suit any starting point, which nobody has promised of the first.
         if question.iterative and trials[1:] and all(trial.passed for trial in trials[1:]):
             return Verdict(None, (_DIVERGES,))
-        return wrong(_diagnose(trials, mistakes, lambda: attempt(tried.lecture)))
+        return wrong(_diagnose(trials, mistakes, on_lecture))
 
     return score(question, points, judge)
 

@@ -5,6 +5,7 @@ import signal
 import sys
 import threading
 import time
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -52,12 +53,11 @@ class Child:
         self._closed = threading.Event()
         threading.Thread(target=self._watch, daemon=True).start()
 
-    def ask(self, request: Message | None, expected: Any, seconds: float) -> Any:
-        """Send the request and return the reply, or raise EndedError."""
+    def ask(self, requests: Sequence[Message], expected: Any, seconds: float) -> Any:
+        """Send the messages and return the reply, or raise EndedError."""
         wait = self._wait = _Wait(seconds)
         try:
-            if request is not None:
-                self.channel.send(request)
+            self.channel.send(*requests)
             return self.channel.receive(expected)
         except WireError as error:
             raise EndedError(self._killed_for) from error
@@ -137,10 +137,10 @@ class StudentChild(Child):
         self._written_at_start = _written(process, 0)
         super().__init__(process, channel)
 
-    def ask(self, request: Message | None, expected: Any, seconds: float) -> Any:
+    def ask(self, requests: Sequence[Message], expected: Any, seconds: float) -> Any:
         if self._interrupt_file:
             self._interrupt_file.unlink(missing_ok=True)
-        return super().ask(request, expected, seconds)
+        return super().ask(requests, expected, seconds)
 
     def limit_passed(self, memory_share: float = 1.0) -> str:
         limits = self._limits

@@ -122,7 +122,7 @@ class Launcher:
             self._server = None
         if self._server is None:
             self._server, self._warming = self._warming or self._spawn("server"), None
-            self.data_problem = self._server.ask(None, Ready, START_SECONDS).data_problem
+            self.data_problem = self._server.ask([], Ready, START_SECONDS).data_problem
         assert self._control
         (its_input, writer), (reader, its_output) = os.pipe(), os.pipe()
         channel = Channel(os.fdopen(reader, "rb"), os.fdopen(writer, "wb"))
@@ -131,7 +131,7 @@ class Launcher:
         finally:
             os.close(its_input)
             os.close(its_output)
-        process = self._adopt(self._server.ask(None, Ready, START_SECONDS).pid)
+        process = self._adopt(self._server.ask([], Ready, START_SECONDS).pid)
         return self._ready(Child(process, channel))
 
     def _on_its_own(self, role: Role) -> tuple[psutil.Process, Channel]:
@@ -142,7 +142,7 @@ class Launcher:
 
     def _ready(self, starting: Child) -> tuple[psutil.Process, Channel]:
         try:
-            ready = starting.ask(None, Ready, START_SECONDS)
+            ready = starting.ask([], Ready, START_SECONDS)
         except EndedError:
             self.end(starting)
             raise

@@ -42,6 +42,7 @@ def main(settings: StartUp) -> None:
         role, channel = _fork_on_request(channel, partial(warm.rehearse, shell))
     gc.enable()
     if role == "tests":
+        gc.set_threshold(50_000)  # tests leave little garbage
         channel.send(Ready(os.getpid(), data_problem))
         test_side.serve(channel, scratch.tests)
     else:

@@ -112,7 +112,8 @@ class StudentProcess:
         if self._seconds_used + child.seconds_used > self._limits.notebook_seconds:
             allowed = self._limits.notebook_seconds
             raise UnfinishedError(f"The notebook ran for more than {allowed:g} seconds in all.")
-        return child.ask(request, Value if isinstance(request, Fetch | Call) else CellDone, seconds)
+        expected = Value if isinstance(request, Fetch | Call) else CellDone
+        return child.ask([request], expected, seconds)
 
     def _running(self) -> StudentChild:
         """Return the process, after bringing a new one to where the last one was."""

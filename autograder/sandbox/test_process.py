@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from autograder.sandbox.child import Child, EndedError
 from autograder.sandbox.janitor import has_ended
 from autograder.sandbox.launcher import Launcher, LaunchError
-from autograder.sandbox.wire import Call, Fetch, Message, RunTest, TestDone
+from autograder.sandbox.wire import Call, Calls, Fetch, Message, RunTest, Stopped, TestDone
 
 
 class TestProcess:
@@ -27,13 +27,20 @@ class TestProcess:
         child = self._child = self._child or self._launcher.tests()
         allowed = self._launcher.limits.test_seconds
         deadline = child.seconds_used + allowed
-        message: Message = RunTest(source, sorted(not_right), first)
+        messages: list[Message] = [RunTest(source, sorted(not_right), first)]
         try:
             while True:
-                reply = child.ask(message, Fetch | Call | TestDone, deadline - child.seconds_used)
+                reply = child.ask(messages, Fetch | Calls | TestDone, deadline - child.seconds_used)
                 if isinstance(reply, TestDone):
                     return reply
-                message = answer(reply)
+                messages = []
+                requests: Iterable[Fetch | Call] = (
+                    reply.each if isinstance(reply, Calls) else [reply]
+                )
+                for request in requests:
+                    messages.append(answer(request))
+                    if isinstance(messages[-1], Stopped):
+                        break
         except EndedError as ended:
             self.close()
             if self._launcher.server_died():

@@ -15,7 +15,7 @@ from typing import Any
 from IPython.core.inputtransformer2 import TransformerManager
 
 from autograder.sandbox import packing
-from autograder.sandbox.wire import Call, Channel, Fetch, RunTest, Stopped, TestDone, Value
+from autograder.sandbox.wire import Call, Calls, Channel, Fetch, RunTest, Stopped, TestDone, Value
 from course.check import workspace
 from course.check.answers import Answer, Missing, Outcome
 from course.data_files import FOLDER_NAME, DataError
@@ -45,16 +45,27 @@ class RemoteWorkspace(workspace.Workspace):
         return packing.unpack_answer(reply.payload)
 
     def call(self, name: str, arguments: Sequence[object]) -> Outcome:
-        self._channel.send(Call(name, packing.pack_arguments(list(arguments))))
-        reply = self._channel.receive(Value | Stopped)
-        if isinstance(reply, Stopped):
-            return Outcome(Missing(), stopped=reply.reason, answers_called=reply.answers_called)
-        if not reply.payload:  # it raised what no `except Exception` catches
-            return Outcome(Missing(), error=reply.error or "an error")
-        return packing.unpack_outcome(reply.payload)
+        return self.call_on_each(name, [arguments])[0]
+
+    def call_on_each(self, name: str, cases: Sequence[Sequence[object]]) -> list[Outcome]:
+        self._channel.send(Calls([Call(name, packing.pack_arguments(list(c))) for c in cases]))
+        replies: list[Value | Stopped] = []
+        for _ in cases:
+            replies.append(self._channel.receive(Value | Stopped))
+            if isinstance(replies[-1], Stopped):
+                break
+        return [_outcome(reply) for reply in replies]
 
     def show(self, bundle: Mapping[str, object], metadata: object = None) -> None:
         self.shown.append(dict(bundle))
+
+
+def _outcome(reply: Value | Stopped) -> Outcome:
+    if isinstance(reply, Stopped):
+        return Outcome(Missing(), stopped=reply.reason, answers_called=reply.answers_called)
+    if not reply.payload:  # it raised what no `except Exception` catches
+        return Outcome(Missing(), error=reply.error or "an error")
+    return packing.unpack_outcome(reply.payload)
 
 
 def serve(channel: Channel, folder: Path) -> None:

@@ -99,6 +99,12 @@ class Call(Message, frozen=True):
     arguments: bytes
 
 
+class Calls(Message, frozen=True):
+    """A test's calls go together, since each switch between processes takes time."""
+
+    each: list[Call]
+
+
 class Value(Message, frozen=True):
     """An answer or an outcome. The grader passes the payload on, and the test process checks it."""
 
@@ -168,10 +174,10 @@ class Channel:
         self.reader, self.writer = reader, writer
         self.bytes_received = 0
 
-    def send(self, message: Message) -> None:
-        body = encode(message)
+    def send(self, *messages: Message) -> None:
+        framed = b"".join(len(body).to_bytes(4) + body for body in map(encode, messages))
         try:
-            self.writer.write(len(body).to_bytes(4) + body)
+            self.writer.write(framed)
             self.writer.flush()
         except (OSError, ValueError) as error:
             raise WireError("the pipe is closed") from error

@@ -25,8 +25,11 @@ class Question:
     iterative: bool = field(default=False, kw_only=True)  # it may stop when it is close
 
     def call(self, arguments: Sequence[object]) -> Outcome:
-        outcome = workspace.current().call(self.name, arguments)
-        return replace(outcome, routine="") if self.ready_made else outcome
+        return self.call_on_each([arguments])[0]
+
+    def call_on_each(self, cases: Sequence[Sequence[object]]) -> list[Outcome]:
+        outcomes = workspace.current().call_on_each(self.name, cases)
+        return [replace(each, routine="") if self.ready_made else each for each in outcomes]
 
     def why_not_attempted(self, answer: Answer) -> str:
         """Return the reason that there is nothing to check yet, or "" if there is something."""

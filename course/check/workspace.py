@@ -32,6 +32,10 @@ class Workspace(ABC):
     def call(self, name: str, arguments: Sequence[object]) -> Outcome:
         """Call the named function on numbers, text, arrays, Series and DataFrames."""
 
+    def call_on_each(self, name: str, cases: Sequence[Sequence[object]]) -> list[Outcome]:
+        """Make one call after another. One that has to be stopped is the last."""
+        return [self.call(name, arguments) for arguments in cases]
+
     @abstractmethod
     def show(self, bundle: Mapping[str, object], metadata: dict[str, Any] | None = None) -> None:
         """Add a MIME bundle to the test cell's output."""
