@@ -63,8 +63,10 @@ def read_rubric(comments: str) -> Rubric:
         # Only a deeper line adds to what students see, so a note to markers never joins it.
         elif open_part and indent > depth and not shown:
             longer = f"{getattr(items[-1], open_part)} {line}".strip()
-            field = {"text": longer} if open_part == "text" else {"for_students": longer}
-            items[-1] = RubricItem(**vars(items[-1]) | field)
+            last, is_text = items[-1], open_part == "text"
+            items[-1] = (
+                replace(last, text=longer) if is_text else replace(last, for_students=longer)
+            )
         else:
             guidance.append(line)
             open_part = ""

@@ -69,7 +69,7 @@ def _units_in(path: Path) -> list[str]:
 
 
 def _in_use(folder: CourseFolder) -> dict[str, str]:
-    found = {}
+    found: dict[str, str] = {}
     if folder.gradebook_file.is_file():
         with transaction(folder) as db:
             due = db.execute("SELECT name FROM assignment WHERE duedate IS NOT NULL").fetchall()
