@@ -7,8 +7,8 @@ from contextlib import closing
 from dataclasses import dataclass, field
 
 from autograder.authoring.checking import probe
-from autograder.authoring.checking.errors import explained
 from autograder.authoring.checking.finding import Finding
+from autograder.authoring.checking.next_steps import explained
 from autograder.grade.run import Job, Run
 from autograder.notebook.cell import TEST_SUFFIX, Cell, cells_of
 from autograder.notebook.outline import Entry
