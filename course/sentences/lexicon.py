@@ -211,6 +211,7 @@ def _add(words: Vocabulary, path: Path, tables: dict[str, Any]) -> None:
             where = f"{path}: [{kind}.{name}]"
             meaning = _placed(words, where, _meaning(where, kind.lower(), name, entry), name)
             for form in _forms(where, entry.get("words", [])):
+                _drop_opposites(words, tuple(tokens(form)), meaning)
                 _add_phrase(words, tuple(tokens(form)), meaning.id)
             for form in _forms(where, entry.get("hints", [])):
                 _add_phrase(words, tuple(tokens(form)), meaning.id)
@@ -311,6 +312,13 @@ def _forms(where: str, listed: str | list[object]) -> Iterator[str]:
             if count == _MAX_FORMS:
                 raise CourseError(f"{where}: one phrase has more than {_MAX_FORMS} forms.")
             yield "".join(form)
+
+
+def _drop_opposites(words: Vocabulary, phrase: Phrase, meaning: Meaning) -> None:
+    """A word that meant both up and down would pass either way, so the later entry decides."""
+    both = {"up", "down"}
+    if (way := both & meaning.tags) and (earlier := words.phrases.get(phrase)):
+        words.phrases[phrase] = tuple(n for n in earlier if not words.meanings[n].tags & both - way)
 
 
 def _add_phrase(words: Vocabulary, phrase: Phrase, name: str) -> None:

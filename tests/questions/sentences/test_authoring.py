@@ -101,6 +101,13 @@ def test_words_added_to_a_shipped_meaning_apply_at_once(vocabulary_file):
     assert cells.grade_with("air_slope", b4="nosedives").status is Status.RIGHT
 
 
+def test_a_word_that_is_given_the_other_direction_loses_its_shipped_one(vocabulary_file):
+    vocabulary_file.write_text('[direction.fall]\nwords = ["climb"]')
+    assert cells.grade_with("air_slope", b4="climbs").status is Status.RIGHT
+    vocabulary_file.write_text('[direction.rise]\nwords = ["drop"]')
+    assert cells.mistakes_in(cells.grade_with("air_slope", b4="drops")) == ["wrong-direction"]
+
+
 @pytest.mark.parametrize(
     ("key", "message"),
     [
