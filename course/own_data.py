@@ -3,6 +3,7 @@
 import ast
 import re
 from collections.abc import Iterable
+from pathlib import Path
 
 from course.names import statements
 
@@ -15,6 +16,11 @@ _LONGEST = 200
 
 def is_data_file(name: str) -> bool:
     return bool(_DATA.search(name))
+
+
+def is_only_data(path: Path) -> bool:
+    """A text file may be data, but it may hold an answer or a note too."""
+    return is_data_file(path.name) and path.suffix != ".txt"
 
 
 def is_near(path: str) -> bool:

@@ -27,7 +27,7 @@ from autograder.sandbox.launcher import Launcher, LaunchError
 from autograder.sandbox.student_process import UnfinishedError
 from autograder.sandbox.test_process import TestProcess
 from course.errors import CourseError
-from course.own_data import is_data_file
+from course.own_data import is_only_data
 from course.record import ID_CELL
 
 Notebooks = str | Path | Sequence[Path]  # one file, or all that may be the one
@@ -105,7 +105,8 @@ class Grader:
                 written[name] = [cell for cell in draft.cells if cell in own]
         answers = {name: as_text(cells) for name, cells in written.items()}
         if data := list(dict.fromkeys(own_files.values())):  # so that new data reopen a hand score
-            answers |= {n: f"{a}\n(Data: {_named(data)}.)" for n, a in answers.items() if a}
+            version = f"\n(Data: {_named(data)}.)"
+            answers |= {name: text + version for name, text in answers.items() if text}
         for name in answers if documents else ():
             # Even an open answer that has words may only point to the document.
             if name not in results or results[name].reason is Reason.DOCUMENT:
@@ -147,7 +148,7 @@ def _sorted_out(draft: Restored, files: Sequence[Path]) -> tuple[dict[str, Path]
     meant = files_meant(draft.cells, list(by_name)) if draft.unit.takes_own_data else {}
     own = {name: by_name[path] for name, path in meant.items()}
     rest = (path for path in files if path not in own.values())
-    return own, [path for path in rest if path.suffix == ".txt" or not is_data_file(path.name)]
+    return own, [path for path in rest if not is_only_data(path)]
 
 
 def _named(documents: Sequence[Path]) -> str:

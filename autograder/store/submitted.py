@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 from autograder.notebook.ipynb import MAX_BYTES, CannotGradeError
 from autograder.store.clock import TimeError, read_time, to_utc
 from autograder.store.folder import CourseFolder
-from course.own_data import is_data_file
+from course.own_data import is_only_data
 
 TIMESTAMP_FILE = "timestamp.txt"
 EXCHANGE_FILES = (TIMESTAMP_FILE, "submission_secret.txt")  # `release_feedback` needs both
@@ -36,7 +36,7 @@ def other_files(place: Path) -> list[Path]:
     paths.sort(key=lambda path: len(path.name.partition("-")[0]))  # by number: 9 before 10
     # nbgrader's exchange leaves a student's data beside the notebook.
     beside = _visible(place) if place.is_dir() else []
-    paths += [path for path in beside if _is_data(path)]
+    paths += [path for path in beside if is_only_data(path) and not _is_notebook(path)]
     plain = [path for path in paths if path.is_file() and not path.is_symlink()]
     return [path for path in plain if path.stat().st_size < MAX_BYTES][:MAX_OTHER_FILES]
 
@@ -87,10 +87,6 @@ def submission_time(place: Path, zone: ZoneInfo | None) -> datetime | None:
 
 def _visible(place: Path) -> list[Path]:
     return sorted(path for path in place.iterdir() if not path.name.startswith((".", "~")))
-
-
-def _is_data(path: Path) -> bool:
-    return is_data_file(path.name) and path.suffix != ".txt" and not _is_notebook(path)
 
 
 def _is_notebook(path: Path) -> bool:

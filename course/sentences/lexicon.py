@@ -211,8 +211,9 @@ def _add(words: Vocabulary, path: Path, tables: dict[str, Any]) -> None:
             where = f"{path}: [{kind}.{name}]"
             meaning = _placed(words, where, _meaning(where, kind.lower(), name, entry), name)
             for form in _forms(where, entry.get("words", [])):
-                _drop_opposites(words, tuple(tokens(form)), meaning)
-                _add_phrase(words, tuple(tokens(form)), meaning.id)
+                phrase = tuple(tokens(form))
+                _drop_opposites(words, phrase, meaning)
+                _add_phrase(words, phrase, meaning.id)
             for form in _forms(where, entry.get("hints", [])):
                 _add_phrase(words, tuple(tokens(form)), meaning.id)
                 words.hints |= {" ".join(tokens(form))}
