@@ -2,7 +2,7 @@
 
 import sys
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 
 # The self-checks need to know what ran before them, and every set-up cell imports this package.
 if "IPython" in sys.modules:
