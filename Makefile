@@ -6,6 +6,7 @@ NOTEBOOKS := notebooks/lectures/*.ipynb solutions/*/*.ipynb
 export PATH := $(BIN):$(PATH)
 
 .PHONY: demo lab test lint notebooks assignments
+.PHONY: gradescope
 
 demo: $(INSTALLED)
 	"$(BIN)/regcourse" demo
@@ -20,6 +21,10 @@ test: $(INSTALLED)
 	"$(BIN)/pytest" -n 2 --dist loadfile --nbval-current-env --nbval-sanitize-with tests/nbval.cfg \
 		$(if $(wildcard $(REGCOURSE_DATA)/sex-specific-dataset.csv),--nbval,--nbval-lax) \
 		tests $(NOTEBOOKS)
+
+# Builds and runs the Gradescope autograder in a scratch root folder. It skips unless run as root.
+gradescope: $(INSTALLED)
+	"$(BIN)/pytest" tests/gradescope/in_scratch_root.py
 
 lint: $(INSTALLED)
 	"$(BIN)/ruff" check .

@@ -10,6 +10,7 @@ import typer
 
 from autograder.commands import collect, demo, due, export, grade, init, kit, mark, report, review
 from autograder.commands.check import check
+from autograder.commands.gradescope import gradescope
 from autograder.commands.new import new
 from autograder.commands.try_one import try_one
 from autograder.commands.update import update
@@ -40,6 +41,7 @@ app.command("try")(try_one)
 app.command()(new)
 app.command()(check)
 app.command()(update)
+app.command()(gradescope)
 
 
 def _print_version(asked: bool) -> None:

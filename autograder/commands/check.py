@@ -29,10 +29,11 @@ def check(
         raise typer.Exit(1)
 
 
-def require_fit(folder: CourseFolder, units: Sequence[str]) -> None:
+def require_fit(folder: CourseFolder, units: Sequence[str], what: str = "kit") -> None:
     """Check the units that have changed since they last passed, and refuse any that fails."""
     if unfit := _unfit(folder, units, for_kit=True):
-        raise CourseError(f"No kit was written. Mend {', '.join(unfit)}, or name the other units.")
+        instead = ", or name the other units" if len(unfit) < len(units) else ""
+        raise CourseError(f"No {what} was written. Mend {', '.join(unfit)}{instead}.")
 
 
 def _unfit(folder: CourseFolder, units: Sequence[str], *, for_kit: bool) -> list[str]:

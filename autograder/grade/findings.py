@@ -24,6 +24,9 @@ class Report:
     repairs: tuple[str, ...] = ()
     problem: str = ""  # why the whole notebook could not be graded
     faults: tuple[str, ...] = ()  # in the tests or the grader. They may quote a key.
+    troubles: tuple[str, ...] = ()  # a sentence for each cell that did not run to its end
+    # The questions whose own call, or an earlier cell, crashed Python or met a limit in any run.
+    limited: Collection[str] = ()
 
     @property
     def total(self) -> float | None:

@@ -12,6 +12,7 @@ from autograder.grade.first_run import FirstRun
 from autograder.grade.policy import decide
 from autograder.grade.run import Job, held
 from autograder.grade.unseen import Unseen
+from autograder.grade.whole_run import trouble_in
 from autograder.notebook.cell import Cell
 from autograder.notebook.identify import choose
 from autograder.notebook.inert import with_pictures_apart
@@ -118,7 +119,9 @@ class Grader:
         notebook = graded_notebook(unit, draft.cells, results, run.outputs, written)
         repairs = (*draft.repairs(), *run.actions)
         faults = [*(each.fault for each in run.tested.values() if each.fault), *faults]
-        return Report(scores, results, notebook, answers, untouched, repairs, faults=tuple(faults))
+        report = Report(scores, results, notebook, answers, untouched, repairs)
+        troubles = tuple(filter(None, map(trouble_in, run.flow.steps.values())))
+        return replace(report, faults=tuple(faults), troubles=troubles, limited=run.job.limited)
 
     def _results(self, unseen: Unseen) -> tuple[Mapping[str, Result], list[str]]:
         """Return the results, and what went wrong on our side."""

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -48,6 +48,7 @@ class Job:
     launcher: Launcher
     tests: TestProcess
     own_files: Mapping[str, Path]  # the student's data, by the paths that their code gives
+    limited: set[str] = field(default_factory=set)  # as in Report; each run adds to it
 
     @cached_property
     def code(self) -> list[Cell]:
@@ -87,7 +88,7 @@ class Run:
         self._functions = {e.name for e in job.entries.values() if e.is_function}
         plots = [entry.name for entry in job.entries.values() if entry.kind == "plot"]
         self._draws = {cell: name for name in plots for cell in self._own_cells(name, True)}
-        self._first = True
+        self._first, self._past_a_limit = True, False
 
     def cell(self, cell: Cell, source: str | None = None, *, quiet: bool = False) -> list[Output]:
         guard, draws = cell.name if cell.untouched else cell.fills, self._draws.get(cell, "")
@@ -96,6 +97,7 @@ class Run:
         )
         done: CellDone = attempt.reply or CellDone()
         self.flow.ran(Step(cell, structs.replace(done, outputs=[]), attempt.stopped))
+        self._past_a_limit |= bool(attempt.stopped) or done.error == "MemoryError"
         return done.outputs
 
     def fetch(self, name: str, *, tested: bool) -> Value:
@@ -113,10 +115,14 @@ class Run:
                 return value
             if isinstance(outcome := self.process.call(request), Value) and own:
                 calls.append(outcome)
+            elif isinstance(outcome, Stopped):
+                self.job.limited.add(entry.name)
             return outcome
 
         done = self.job.tests.run(test.source, answer, not_right, first=self._first)
         self._first, value = False, fetched[-1]
+        if self._past_a_limit or not all(each.payload for each in fetched[1:]):
+            self.job.limited.add(entry.name)
         cells = self._own_cells(entry.name, entry.kind == "plot" and value.rescued)
         sources = self.flow.tested(test, cells, value.read, value.aliases)
         result = _reported(entry, done)

@@ -9,15 +9,21 @@ from autograder.questions.reasons import Reason
 from autograder.questions.result import Note
 
 
+def trouble_in(step: Step) -> str:
+    """Say why a cell did not run to its end, or return ""."""
+    if not (step.failure or step.done.unavailable):
+        return ""
+    start = step.cell.source.strip().partition("\n")[0][:50].replace("`", "'")
+    what = step.failure or f"needs what the grader lacks ({step.done.unavailable})"
+    return f"The cell that begins `{start}` {what}."
+
+
 def with_troubles(tested: Tested, steps: Sequence[Step]) -> Tested:
     """It loses its points only for an error that the student saw too, and nothing here caused."""
-    first = next((step for step in steps if step.failure or step.done.unavailable), None)
+    first = next(filter(trouble_in, steps), None)
     if first is None or tested.fault:
         return tested
-    start = first.cell.source.strip().partition("\n")[0][:50].replace("`", "'")
-    what = first.failure or f"needs what the grader lacks ({first.done.unavailable})"
-    said = f"The cell that begins `{start}` {what}."
-    saved = first.cell.saved
+    said, saved = trouble_in(first), first.cell.saved
     if saved and saved.failed and not first.stopped:
         result = tested.result.scored(0.0, Note(said, "cell raised an error"))
     else:

@@ -37,6 +37,7 @@ class Sender:
     key: str  # the LMS's id for them, or else the file's name
     name: str
     person: Person
+    members: tuple[Person, ...] = ()  # where the download itself lists all who handed it in
 
 
 @dataclass(frozen=True)

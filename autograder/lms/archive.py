@@ -55,6 +55,15 @@ class File:
         return next(filter(None, (pattern.match(part[:300]) for part in self.parts)), None)
 
 
+def is_clutter(file: File) -> bool:
+    """Say whether a file was left by an operating system or an editor."""
+    return file.name in ("Thumbs.db", "desktop.ini") or any(
+        part in ("__MACOSX", "__pycache__", ".ipynb_checkpoints", ".DS_Store", ".git", ".venv")
+        or part.startswith(("._", "~$"))
+        for part in file.parts
+    )
+
+
 def ending_of(name: str) -> str:
     """Return "ipynb" for hw.IPYNB and for hw.ipynb (1), and "" for a name with no dot."""
     _, dot, ending = COPY_NUMBER.sub("", name.lower()).rpartition(".")

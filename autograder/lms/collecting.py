@@ -7,6 +7,7 @@ from autograder.lms import receipts, submissions
 from autograder.lms.adapter import Lms, Roster, Sender, Stated
 from autograder.lms.adapters import PLAIN
 from autograder.lms.identities import Identities
+from autograder.lms.memberships import regroup
 from autograder.lms.parcels import Parcel, read_parcels
 from autograder.lms.people import Person
 from autograder.lms.receipts import Receipt, UnitRecord
@@ -66,7 +67,10 @@ def collect_download(
             if lms.has_worksheet and (claim := identities.claims.get(sender.key)):
                 receipt = replace(parcel.receipt, stated=claim.rows[0].stated)
                 parcel = replace(parcel, receipt=receipt)
-            _take(folder, unit, students[sender], parcel, done)
+            receipt = replace(parcel.receipt, members=identities.members.get(sender, ()))
+            _take(folder, unit, students[sender], replace(parcel, receipt=receipt), done)
+        for work in regroup(record, done.students):
+            done.notes.append(f"The work of {work} does not count, since later work is collected.")
     finally:
         receipts.save_record(folder, unit, record)
     _note_awaited(folder, unit, identities, done)
@@ -148,6 +152,7 @@ def _take(folder: CourseFolder, unit: str, student: str, parcel: Parcel, done: C
             name=receipt.name,
             stated=before.stated if silent else receipt.stated,
             last_upload=receipt.last_upload,
+            members=receipt.members,
         )
         done.unchanged.append(student)
     elif not before and submissions.holds_already(folder, student, unit, parcel.choice):

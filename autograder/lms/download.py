@@ -15,15 +15,6 @@ class Download:
     nobodys: list[File]
 
 
-def is_clutter(file: File) -> bool:
-    """Say whether a file was left by an operating system or an editor."""
-    return file.name in ("Thumbs.db", "desktop.ini") or any(
-        part in ("__MACOSX", "__pycache__", ".ipynb_checkpoints", ".DS_Store", ".git", ".venv")
-        or part.startswith(("._", "~$"))
-        for part in file.parts
-    )
-
-
 def sort_by_sender(files: list[File], context: Context) -> Download:
     """Give each file, clutter aside, to its sender, by the first LMS to explain most of them."""
     lms, sent = PLAIN, list[Sent]()

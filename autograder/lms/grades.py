@@ -68,7 +68,8 @@ def final_grades(
         grades[each.student] = grade
 
     for member, group in record.groups.items():
-        if group in grades and member in grades and grades[member].status is State.MISSING:
+        lacks_own = member in grades and grades[member].status is State.MISSING
+        if group in grades and (lacks_own or record.is_superseded(member)):
             grades[member] = replace(grades[group], student=member, name=grades[member].name)
     return list(filter(_is_listed(folder, record), grades.values()))
 
@@ -119,7 +120,8 @@ def _is_listed(folder: CourseFolder, record: UnitRecord) -> Callable[[FinalGrade
 
     def is_listed(grade: FinalGrade) -> bool:
         if grade.status is not State.MISSING:
-            return grade.student not in groups
+            former_group = record.is_superseded(grade.work_of)
+            return grade.student not in groups and not former_group
         return grade.student in roster or grade.student not in strangers
 
     return is_listed

@@ -15,7 +15,9 @@ _IDS = (*SITE_IDS, "studentnumber", "userid", "id", "sid")
 # By these the header is told from a title above it.
 KNOWN = {*_FULL_NAME, *_GIVEN_NAME, *_FAMILY_NAME, *_EMAIL, *_IDS, "orgdefinedid"}
 KNOWN |= {"identifier", "grade", "status", "section", "maximumgrade"}
-_NOT_A_PERSONS = re.compile("section|group|team|course|class|lab|seat|room|phone|paid|valid|row")
+_NOT_A_PERSONS = re.compile(
+    "section|group|team|course|class|lab|seat|room|phone|paid|valid|row|submission"
+)
 
 
 def id_headings(sheet: Sheet) -> list[str]:

@@ -27,6 +27,7 @@ class Identities:
     record: UnitRecord
     students: dict[Sender, str] = field(default_factory=dict)
     claims: dict[str, Claim] = field(default_factory=dict)  # by the sender's key
+    members: dict[Sender, tuple[str, ...]] = field(default_factory=dict)
     enrolled: dict[Row, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     _used: set[str] = field(default_factory=set)  # in lower case, as macOS and Windows see folders
@@ -37,7 +38,8 @@ class Identities:
             self._claim(roster, senders)
             self._enroll(roster)
         earlier, groups = self._earlier(), self._groups()
-        for sender in senders:
+        self._take_listed([sender for sender in senders if sender.members], earlier)
+        for sender in (sender for sender in senders if not sender.members):
             student, claim = earlier.get(sender.key, ""), self.claims.get(sender.key)
             if claim and claim.by_group:
                 self._take_group(sender, claim)
@@ -122,6 +124,22 @@ class Identities:
         members = [self.enrolled[row] for row in claim.rows if row in self.enrolled]
         others = {member: work for member, work in self.record.groups.items() if work != group}
         self.record.groups = others | dict.fromkeys(members, group)
+
+    def _take_listed(self, senders: list[Sender], earlier: dict[str, str]) -> None:
+        """Take the senders whose members the download names. A group's work has its own id."""
+        people = list(dict.fromkeys(person for each in senders for person in each.members))
+        found, ids = match(people, self.known).found, {}
+        for place, person in enumerate(people):
+            student = ids[person] = found.get(place) or self._add(person)
+            # What a roster said stays, since an export is matched against that.
+            known = self.known[student]
+            self.known[student] = replace(known.updated(person), email=known.email or person.email)
+        for sender in senders:
+            members = self.members[sender] = tuple(ids[person] for person in sender.members)
+            if len(members) == 1:
+                self.students[sender] = members[0]
+            else:
+                self.students[sender] = earlier.get(sender.key) or self._add(sender.person)
 
     def _recognise(self, senders: list[Sender]) -> None:
         people = [sender.person for sender in senders]

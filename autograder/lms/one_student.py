@@ -12,6 +12,7 @@ from rapidfuzz import process
 from autograder.lms import receipts, submissions
 from autograder.lms.adapters.plain import person_called
 from autograder.lms.archive import open_download
+from autograder.lms.documents import add_documents
 from autograder.lms.lateness import due_command
 from autograder.lms.people import match
 from autograder.lms.receipts import Receipt
@@ -56,7 +57,7 @@ def give_notebook(folder: CourseFolder, unit: str, student: str, path: Path) -> 
     place = folder.submitted(student, unit).parent
     only_data = not choice.candidates and all(is_data_file(d.file.name) for d in choice.documents)
     if only_data and choice.documents and folder.submitted(student, unit).is_file():
-        submissions.add_documents(place, choice.documents)  # forgotten, and sent afterwards
+        add_documents(place, choice.documents)  # forgotten, and sent afterwards
         return None
     if choice.cause:
         raise CourseError(f"Nothing was collected. {choice.cause}")
@@ -70,7 +71,7 @@ def give_notebook(folder: CourseFolder, unit: str, student: str, path: Path) -> 
         if kept and (time := note(kept / TIMESTAMP_FILE)):
             write_whole(place / TIMESTAMP_FILE, time.encode())
     submissions.note_awaited(folder, student, unit, "")
-    submissions.add_documents(place, choice.documents)
+    add_documents(place, choice.documents)
     receipt = record.receipts.get(student, Receipt())
     record.receipts[student] = replace(receipt, chosen_by_hand=from_elsewhere)
     receipts.save_record(folder, unit, record)

@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from autograder.lms.adapter import Context, Lms, Sender, Sent
-from autograder.lms.archive import MAX_DOWNLOAD_BYTES, MB, ArchiveError, open_download
-from autograder.lms.download import is_clutter, sort_by_sender
+from autograder.lms.archive import MAX_DOWNLOAD_BYTES, MB, ArchiveError, is_clutter, open_download
+from autograder.lms.download import sort_by_sender
 from autograder.lms.people import Person
 from autograder.lms.receipts import Receipt
 from autograder.lms.sorting import CLUTTER, Candidate, Choice, Fate, Line, choose

@@ -38,6 +38,8 @@ class Receipt:
     stale_time: str = ""
     stale_digest: str = ""
     last_upload: str = ""  # where the names give times: the latest, of any of the files
+    members: tuple[str, ...] = ()  # the ids of the Sender's members
+    superseded: bool = False  # each of them has later work, under another id
 
     @property
     def latest(self) -> str:
@@ -63,6 +65,13 @@ class UnitRecord:
     groups: dict[str, str] = field(default_factory=dict)  # member -> the id of the group's work
     columns: dict[str, str] = field(default_factory=dict)  # LMS -> the key of the chosen column
 
+    def is_superseded(self, work: str) -> bool:
+        receipt = self.receipts.get(work, Receipt())
+        return receipt.superseded and not receipt.chosen_by_hand
+
+    def has_own_work(self, student: str) -> bool:
+        return student in self.receipts and not self.is_superseded(student)
+
 
 def collected(folder: CourseFolder, *parts: str) -> Path:
     return folder.root.joinpath("collected", *parts)
@@ -76,6 +85,7 @@ def load_record(folder: CourseFolder, unit: str) -> UnitRecord:
                 | {
                     "lms": BY_NAME[each["lms"]],
                     "file_ids": tuple(each["file_ids"]),
+                    "members": tuple(each.get("members", ())),
                     "stated": Stated(**each["stated"]),
                 }
             )

@@ -18,7 +18,7 @@ class Owned:
 
 def owners(export: Roster, known: dict[str, Person], record: UnitRecord) -> list[Owned]:
     if export.lms is PLAIN:
-        *others, last = sorted(lms.name for lms in SYSTEMS)
+        *others, last = sorted(lms.name for lms in SYSTEMS if lms.grades_step)
         raise CourseError(
             f"{export.file_name} is an export of grades from neither {', '.join(others)} nor "
             f"{last}. Use the file with its columns as they were downloaded."
@@ -35,7 +35,7 @@ def owners(export: Roster, known: dict[str, Person], record: UnitRecord) -> list
     owned = []
     for place, row in enumerate(export.rows):
         likely = by_person.get(place, "")
-        if likely in record.groups and likely in record.receipts:  # work apart from the group's
+        if likely in record.groups and record.has_own_work(likely):  # apart from the group's
             student = likely
         elif row.participant in by_number or likely in reserved:
             student = by_number.get(row.participant, "")

@@ -3,8 +3,14 @@
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
-from autograder.lms.archive import MAX_NOTEBOOK_BYTES, MB, ArchiveError, File, files_inside
-from autograder.lms.download import is_clutter
+from autograder.lms.archive import (
+    MAX_NOTEBOOK_BYTES,
+    MB,
+    ArchiveError,
+    File,
+    files_inside,
+    is_clutter,
+)
 from autograder.notebook.cell import Cell
 from autograder.notebook.identify import identify
 from autograder.notebook.ipynb import CannotGradeError, submitted_cells

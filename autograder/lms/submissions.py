@@ -1,14 +1,14 @@
 """Change what is in submitted/ without ever losing what was there."""
 
 import shutil
-from collections.abc import Sequence
 from datetime import datetime
 from itertools import count
 from pathlib import Path
 
+from autograder.lms.documents import add_documents
 from autograder.lms.people import slug
 from autograder.lms.receipts import collected, write_if_changed
-from autograder.lms.sorting import Candidate, Choice
+from autograder.lms.sorting import Choice
 from autograder.store.clock import to_utc
 from autograder.store.files import saving, write_whole
 from autograder.store.folder import CourseFolder
@@ -16,10 +16,8 @@ from autograder.store.gradebook.database import submitted_notebook_id, transacti
 from autograder.store.gradebook.due_dates import course_zone
 from autograder.store.submitted import (
     HELD_FILE,
-    OTHER_FILES,
     TIMESTAMP_FILE,
     awaited_note,
-    other_files,
 )
 
 _ONE_SUBMISSION = """
@@ -50,16 +48,6 @@ def put(folder: CourseFolder, student: str, unit: str, choice: Choice) -> Path |
         name = f"{number}-{slug(each.file.name).removesuffix('.ipynb')}.ipynb"
         write_whole(notebook.parent / "candidates" / name, each.content)
     return kept
-
-
-def add_documents(place: Path, documents: Sequence[Candidate]) -> None:
-    """Keep these beside the notebook, after any that are there already."""
-    there = [path.read_bytes() for path in other_files(place)]
-    new = (each for each in documents if each.content not in there)
-    for number, each in enumerate(new, start=len(there) + 1):
-        stem, ending = slug(Path(each.file.name).stem), slug(each.file.ending)
-        name = f"{number}-{stem}.{ending}".rstrip(".")
-        write_whole(place / OTHER_FILES / name, each.content)
 
 
 def was_replaced_before(folder: CourseFolder, student: str, unit: str, choice: Choice) -> bool:

@@ -92,7 +92,8 @@ def write_zip(file: BinaryIO, files: Iterable[tuple[str, bytes]]) -> None:
     with zipfile.ZipFile(file, "w") as archive:
         for name, content in files:
             info = zipfile.ZipInfo(name, time.localtime()[:6])
-            info.external_attr = (stat.S_IFREG | 0o644) << 16
+            mode = 0o755 if content.startswith(b"#!") else 0o644
+            info.external_attr = (stat.S_IFREG | mode) << 16
             archive.writestr(info, content, zipfile.ZIP_DEFLATED)
 
 
