@@ -179,8 +179,8 @@ def test_the_systems_python_is_left_alone(image):
 
 @pytest.mark.parametrize("landlock", [True, False], ids=["landlock", "no-landlock"])
 def test_a_notebook_is_graded_and_reaches_neither_solutions_nor_results(image, landlock):
-    wrong = "def rss(b0, b1, x, y):\n    return ((y - b0 - b1 * x) ** 2).mean()"
-    results = image.grade({"hw (1).ipynb": notebook(rss=wrong, added=NOSY)}, landlock=landlock)
+    wrong = "def slope(x, y):\n    return x.cov(y) / y.var()"
+    results = image.grade({"hw (1).ipynb": notebook(slope=wrong, added=NOSY)}, landlock=landlock)
     assert f"ValueError: {' '.join(['refused'] * 5)}." in about_upload(results)
     assert len(lost(results)) == 1 and results["score"] > 10
     assert all("A person marks" in test["output"] for test in awaiting(results))
@@ -196,7 +196,7 @@ def test_the_project_reads_its_own_data(image):
 
 def test_a_notebook_that_fills_the_memory_is_stopped_in_time(image):
     greedy = "import seaborn, sklearn\nkept = []\nwhile True: kept.append(b'x' * 10**7)"
-    results = image.grade({"hw.ipynb": notebook(rss=greedy)})
+    results = image.grade({"hw.ipynb": notebook(my_design=greedy)})
     assert "MB of memory" in about_upload(results) and not lost(results) and results["score"] > 0
 
 

@@ -1,0 +1,147 @@
+"""Gradescope's Export Submissions, as public samples show it, with invented students."""
+
+import pytest
+
+from autograder.store.submitted import other_files
+from course.errors import CourseError
+from tests.lms.week import CANVAS_HEADER, UNIT, notebook, paper
+
+A, B, C = map(notebook, "abc")
+JO = ("Jo Doe", "'00124'", "jdoe@example.edu")
+AL = ("Al Roe", "0017", "aroe@example.edu")
+CY = ("Çy Poe", "", "cpoe@example.edu")
+TOP = "assignment_42_export"
+RESULTS = """  :results:
+    tests:
+    - name: rss
+      output: 'a student''s text
+        ...
+
+'
+    leaderboard: []
+"""
+
+
+def entry(number, *people, time="2026-01-13 04:59:07.938335000 Z", history=()):
+    text = f"submission_{number}:\n  :submitters:{'' if people else ' []'}\n"
+    for name, sid, email in people:
+        text += f"  - :name: {name}\n    :sid: {sid}\n    :email: {email}\n"
+    text += f"  :created_at: {time}\n  :score: 0.0\n  :status: processed\n{RESULTS}"
+    text += f"  :history:{'' if history else ' []'}\n"
+    return text + "".join(f"  - :submitters: []\n    :id: {each}\n" for each in history)
+
+
+def export(*uploads, between="", **options):
+    """Each upload is its number, its notebook and its people."""
+    entries = [entry(number, *people, **options) for number, _, *people in uploads]
+    files = {f"{TOP}/submission_{number}/hw.ipynb": work for number, work, *_ in uploads if work}
+    return files | {f"{TOP}/submission_metadata.yml": f"---\n{between.join(entries)}".encode()}
+
+
+@pytest.mark.parametrize("between", ["", "...\n", "...\r\n---\r\n"])
+def test_students_are_known_by_number_or_else_by_address(week, between):
+    files = export((11, A, JO), (12, B, AL), (13, C, CY), between=between)
+    assert week.collect(files) == {"00124": A, "0017": B, "cpoe@example.edu": C}
+    assert "a Gradescope download: 3" in week.said
+    before = week.snapshot()
+    week.collect(files)
+    assert week.snapshot() == before
+
+
+def test_an_unpacked_export_with_several_files_in_an_upload(week, tmp_path):
+    files = export((11, None, JO))
+    files[f"{TOP}/submission_11/work/doejo_1001_70001_hw.ipynb"] = A
+    files[f"{TOP}/submission_11/why.pdf"] = b"%PDF"
+    files[f"{TOP}/submission_11/submission_metadata.yml"] = entry(11, AL).encode()
+    for name, content in files.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_bytes(content)
+    assert week.collect(tmp_path / TOP) == {"00124": A}
+    assert len(other_files(week.folder.submitted("00124", UNIT).parent)) == 1
+
+
+def test_times_are_in_utc_whatever_the_courses_zone(week):
+    week.due("Jan 12, 2026 11:00 PM", "America/Chicago")
+    week.collect(export((11, A, JO)))
+    assert "Late" not in week.said
+    week.collect(export((12, B, JO), time="2026-01-13 05:01:00.000000000 Z", history=[11]))
+    assert "Late (1): Jo Doe" in week.said
+
+
+def test_an_older_export_is_ignored_but_an_earlier_upload_can_be_made_active(week):
+    week.collect(export((12, B, JO), history=[11]))
+    assert week.collect(export((11, A, JO))) == {"00124": B}
+    assert week.collect(export((11, A, JO), history=[12])) == {"00124": A}
+
+
+def test_uploads_with_no_student_or_no_file_are_held(week):
+    assert week.collect(export((11, A, JO), (12, B), (13, None, AL))) == {"00124": A, "0017": None}
+    assert week.fates()[f"{TOP}/submission_12/hw.ipynb"] == "held"
+    assert "only an empty folder" in week.said
+
+
+@pytest.mark.parametrize(
+    ("listing", "said"),
+    [
+        (None, "is missing"),
+        (b"submission_11: [", "cannot be read"),
+        (b"", "cannot be read"),
+        (b"submission_11:\n  :score: 1", ":submitters"),
+    ],
+)
+def test_an_export_whose_list_is_missing_or_damaged_changes_nothing(week, listing, said):
+    files = {"submission_11/hw.ipynb": A}
+    files |= {} if listing is None else {"submission_metadata.yml": listing}
+    with pytest.raises(CourseError, match=said):
+        week.collect(files)
+    assert not week.submitted()
+
+
+def test_gradescopes_table_of_grades_serves_as_a_roster(week):
+    header = "First Name,Last Name,SID,Email,Total Score,Submission ID"
+    rows = ("Çy,Poe,,cpoe@example.edu,3,13", "Al,Roe,0017,aroe@example.edu,,")
+    roster = week.csv(header, *rows)
+    assert week.collect(export((13, C, CY)), roster=roster) == {"cpoe@example.edu": C}
+    assert "Missing (1): Al Roe" in week.said
+
+
+def test_a_groups_grade_goes_to_each_members_row_in_canvas(week):
+    canvas = week.csv(
+        f"{CANVAS_HEADER},Simple regression (77)",
+        "Points Possible,,,,,10",
+        '"Doe, Jo",1001,00124,jdoe,A,',
+        '"Roe, Al",1002,,aroe,A,',
+        '"Poe, Çy",1003,,cpoe,A,',
+    )
+    week.collect(export((10, paper("alone"), JO)), roster=canvas)
+    week.collect(export((11, paper("a"), JO, AL), (12, paper("c"), CY)), roster=canvas)
+    assert "Group of Jo Doe is Jo Doe, Al Roe" in week.said and "Nobody is missing" in week.said
+    week.score({"1001": 0.1, "group-of-jo-doe": 0.5, "1003": 1})
+    rows = week.export(into=canvas)
+    found = [rows[student]["Simple regression (77)"] for student in ("1001", "1002", "1003")]
+    assert found == ["5.00", "5.00", "10.00"]
+
+
+P, Q, R = map(paper, "pqr")
+
+
+@pytest.mark.parametrize(
+    ("exports", "expected"),
+    [
+        ([[(1, P, JO)], [(1, P, JO, AL)]], {"00124": P, "0017": P}),
+        ([[(1, P, JO), (2, Q, AL)], [(3, R, JO, AL)]], {"00124": R, "0017": R}),
+        ([[(3, R, JO, AL)], [(1, P, JO), (2, Q, AL)]], {"00124": R, "0017": R}),
+        ([[(1, P, JO, AL)], [(2, Q, JO), (3, R, AL)]], {"00124": Q, "0017": R}),
+        ([[(1, P, JO, AL)], [(1, P, JO)]], {"00124": P}),
+        ([[(1, P, JO)], [(2, Q, JO, AL)], [(2, Q, JO)]], {"00124": Q}),
+        ([[(1, P, JO)], [(2, Q, JO, AL)], [(2, Q, AL), (3, R, JO)]], {"00124": R, "0017": Q}),
+    ],
+)
+def test_each_students_latest_work_counts_as_partners_come_and_go(week, exports, expected):
+    for uploads in exports:
+        submitted = week.collect(export(*uploads))
+    shares = {P: 0.25, Q: 0.5, R: 1}
+    week.score({student: shares[work] for student, work in submitted.items()})
+    rows = {student: row for student, row in week.export().items() if row["status"] != "missing"}
+    found = {s: round(float(r["score"]) / float(r["max_score"]), 2) for s, r in rows.items()}
+    assert found == {student: shares[work] for student, work in expected.items()}
