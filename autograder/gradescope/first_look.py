@@ -57,12 +57,18 @@ def first_look(unit: Unit, report: Report, file: str) -> FirstLook | None:
     lines += ["", "Still to do:" if lacking else "Every question has an answer."]
     lines += [f"- {each}" for each in lacking]
     lines += ["", "This does not say whether an answer is right."]
-    return FirstLook(lines, blank=not any(report.answers.values()))
+    return FirstLook(lines, blank=all(is_unanswered(unit, entry, report) for entry in unit.entries))
+
+
+def is_unanswered(unit: Unit, entry: Entry, report: Report) -> bool:
+    """Say whether nothing but comments was added to what was handed out."""
+    given, typed = unit.by_name[entry.name].source, report.answers.get(entry.name, "")
+    new = set(map(squeezed, typed.splitlines())) - set(map(squeezed, given.splitlines()))
+    return not any(line and (entry.is_open or not line.startswith("#")) for line in new)
 
 
 def _gap(unit: Unit, entry: Entry, report: Report) -> str:
-    given, typed = unit.by_name[entry.name].source, report.answers.get(entry.name, "")
-    new = set(map(squeezed, typed.splitlines())) - set(map(squeezed, given.splitlines()))
-    if not any(line and (entry.is_open or not line.startswith("#")) for line in new):
+    if is_unanswered(unit, entry, report):
         return "no answer"
-    return "a blank is not filled in" if _BLANK in given and _BLANK in typed else ""
+    left = _BLANK in unit.by_name[entry.name].source and _BLANK in report.answers[entry.name]
+    return "a blank is not filled in" if left else ""

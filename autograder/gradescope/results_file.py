@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from autograder.grade import Report, Unit
-from autograder.gradescope.first_look import FirstLook
+from autograder.gradescope.first_look import FirstLook, is_unanswered
 from autograder.gradescope.terms import Show, Terms
 from autograder.gradescope.tries import TRIES_KEY
 from autograder.notebook.outline import Entry
@@ -49,7 +49,7 @@ class _Judged:
 
 
 def results_json(unit: Unit, terms: Terms, known: Known) -> bytes:
-    judged = [_judged(entry, known.report) for entry in unit.entries]
+    judged = [_judged(unit, entry, known.report) for entry in unit.entries]
     shown = _shows_at_once(terms, known, judged)
     later = "after_published" if terms.show is Show.AFTER_PUBLISHING else "after_due_date"
     visibility = "visible" if shown else later
@@ -117,7 +117,7 @@ def _about_total(total: float, judged: list[_Judged], known: Known) -> list[str]
     return [*lines, *(known.report.repairs if known.report else ())]
 
 
-def _judged(entry: Entry, report: Report | None) -> _Judged:
+def _judged(unit: Unit, entry: Entry, report: Report | None) -> _Judged:
     if report is None or report.problem:
         return _Judged(entry, None, ["It was not graded here."])
     score, result = report.scores[entry.name], report.results.get(entry.name)
@@ -125,7 +125,7 @@ def _judged(entry: Entry, report: Report | None) -> _Judged:
         said = "A person marks this answer." if score is None else "No answer was found."
         return _Judged(entry, score, [said])
     notes = [note.message for note in result.notes]
-    unanswered = result.status is Status.NOT_ATTEMPTED and not report.answers.get(entry.name)
+    unanswered = result.status is Status.NOT_ATTEMPTED and is_unanswered(unit, entry, report)
     if entry.name in report.limited and not (result.is_right or unanswered):
         return _Judged(entry, None, [_LIMITED])
     if score is not None:

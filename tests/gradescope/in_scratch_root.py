@@ -64,13 +64,19 @@ def require_root():
         pytest.skip(f"cannot make a mount namespace and chroot: {done.stderr.decode().strip()}")
 
 
-def hide_landlock():
+def answer_with(code, *calls):
+    """Have these system calls do nothing, in this process and those that it starts."""
     import pyseccomp
 
     rules = pyseccomp.SyscallFilter(pyseccomp.ALLOW)
-    for call in ("landlock_create_ruleset", "landlock_add_rule", "landlock_restrict_self"):
-        rules.add_rule(pyseccomp.ERRNO(errno.ENOSYS), call)
+    for call in calls:
+        rules.add_rule(pyseccomp.ERRNO(code), call)
     rules.load()
+
+
+def spare_the_disk():
+    """dpkg waits for the disk after every file, which takes most of its time."""
+    answer_with(0, "fsync", "fdatasync", "sync_file_range", "syncfs")
 
 
 @contextlib.contextmanager
@@ -111,7 +117,8 @@ class Image:
             for group in groups:
                 (group / "cgroup.procs").write_text(str(os.getpid()))
             if not landlock:
-                hide_landlock()
+                answer_with(errno.ENOSYS, "landlock_create_ruleset", "landlock_restrict_self")
+            spare_the_disk()
 
         return subprocess.run(
             [*OWN_NAMESPACES, "sh", "-c", ENTER, "sh", self.root, *command],
@@ -157,7 +164,9 @@ def built(tmp_path_factory):
     image, release = Image(place / "root"), os.environ.get("REGCOURSE_DEBIAN", "bookworm")
     base = ("--variant=minbase", "--include=python3,ca-certificates", release, image.root)
     try:
-        subprocess.run([*OWN_NAMESPACES, "debootstrap", *base], check=True, capture_output=True)
+        subprocess.run(
+            [*OWN_NAMESPACES, "debootstrap", *base], check=True, preexec_fn=spare_the_disk
+        )
         image.unpack(place / f"{UNIT}.zip")
         done = image.build()
         assert done.returncode == 0 and "earns full marks" in done.stdout, done.stdout

@@ -133,6 +133,12 @@ def test_an_upload_is_told_what_ran_and_what_is_unanswered(root):
     assert "BEGIN" not in json.dumps(results)
 
 
+def test_the_untouched_assignment_uses_no_try(course, root):
+    results = graded(root, {"hw.ipynb": course.release(UNIT).read_bytes()})
+    assert "ran from top to bottom" in about_upload(results)
+    assert results["extra_data"] == {TRIES_KEY: 0}
+
+
 def test_code_that_meets_a_limit_awaits_review(root):
     greedy = "def ols(X, y):\n    return bytearray(10**9 // 2)"
     endless = "def sigma(x, y):\n    while True: pass"
