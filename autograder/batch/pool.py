@@ -11,30 +11,17 @@ from autograder.batch import processors
 from autograder.batch.commit import Graded
 from autograder.grade import Grader, Report
 from autograder.notebook.ipynb import CannotGradeError
-from autograder.sandbox.confinement import confinement_problem
-from autograder.store.folder import CONFIG_FILE
 from autograder.store.gradebook.records import Record
 from autograder.store.inputs import Inputs, digest
 from autograder.store.submitted import candidates, other_files
-from course.errors import CourseError
 
 MOST_JOBS = 8  # by default, since each may take all the memory that the limits allow
-
-
-def require_confinement(unconfined: bool) -> None:
-    if not unconfined and (problem := confinement_problem()):
-        raise CourseError(
-            f"Students' code cannot be confined here: {problem}. Grade on a Linux machine or in a "
-            "Linux container, or let their code run with your rights by giving --unconfined "
-            f"(for review and formgrader, set c.Regcourse.unconfined = True in {CONFIG_FILE})."
-        )
 
 
 def grade_all(
     inputs: Inputs, students: Sequence[str], jobs: int | None, unconfined: bool
 ) -> Generator[Graded, None, None]:
     """Yield each submission as it is finished. Only a few are ever in memory."""
-    require_confinement(unconfined)
     usable = processors.available()
     jobs = min(jobs or min(len(usable), MOST_JOBS), len(students))
     idle: queue.SimpleQueue[tuple[Grader, list[int]]] = queue.SimpleQueue()

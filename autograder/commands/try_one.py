@@ -23,7 +23,6 @@ def try_one(
 ) -> None:
     """Grade one notebook, show its verdicts and feedback page, and store nothing."""
     from autograder.authoring.release import is_released
-    from autograder.batch.pool import require_confinement
     from autograder.commands.summary import verdicts
     from autograder.grade import grade
     from autograder.pages.feedback import feedback_page
@@ -39,7 +38,6 @@ def try_one(
     if not is_released(folder, value.name):
         value = replace(value, release=None)
     unconfined = unconfined or load_settings(folder).unconfined
-    require_confinement(unconfined)
     report = grade(value, notebook.resolve(), documents=files, confined=not unconfined)
     marks = [
         Mark(e, report.results.get(e.name), report.answers.get(e.name, ""), report.scores[e.name])

@@ -22,7 +22,7 @@ from autograder.notebook.unit import Unit
 from autograder.notebook.written import as_text, cells_by_question
 from autograder.questions.reasons import Reason
 from autograder.questions.result import Result, Status
-from autograder.sandbox.confinement import can_fork, confinement_problem
+from autograder.sandbox.confinement import ConfinementError, can_fork
 from autograder.sandbox.launcher import Launcher, LaunchError
 from autograder.sandbox.student_process import UnfinishedError
 from autograder.sandbox.test_process import TestProcess
@@ -45,8 +45,6 @@ class Grader:
     """Grades one notebook after another, with the libraries loaded once."""
 
     def __init__(self, unit: Unit, *, confined: bool = True) -> None:
-        if confined and (problem := confinement_problem()):
-            raise CourseError(f"Students' code cannot be confined here: {problem}.")
         try:
             self._launcher = Launcher(unit, confined, can_fork())
         except OSError as error:
@@ -76,6 +74,8 @@ class Grader:
             return replace(report, repairs=(*repairs, *report.repairs))
         except CannotGradeError as error:
             return Report.ungraded(self.unit, str(error))
+        except ConfinementError:
+            raise
         except Exception as error:  # one strange notebook must not stop a class
             problem, fault = (
                 "The grader failed on this notebook.",

@@ -173,7 +173,17 @@ def _written(process: psutil.Process, to_us: int) -> int:
     if sys.platform != "linux":
         return 0
     try:
-        counters = process.io_counters()
+        counters = _counters(process)
     except (AttributeError, psutil.AccessDenied):  # a kernel without these counters
         return 0
     return int(max(counters.write_bytes, counters.write_chars - to_us))
+
+
+def _counters(process: Any) -> Any:
+    try:
+        return process.io_counters()
+    except psutil.AccessDenied:
+        from autograder.sandbox.own_root import as_student
+
+        with as_student():
+            return process.io_counters()

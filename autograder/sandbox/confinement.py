@@ -1,12 +1,30 @@
-"""Shut a process in with Landlock (files) and seccomp (the rest). Neither needs privileges."""
+"""Whether this machine can confine students' code. `ways` does the confining."""
 
 import os
+import subprocess
 import sys
-from pathlib import Path
+from collections.abc import Callable
+from functools import cache
 
-import course
-from autograder.sandbox import readable, syscalls
+from autograder.sandbox import readable
 from autograder.sandbox.scratch import Scratch
+from course.errors import CourseError
+
+Enter = Callable[[], None]  # confines the process that calls it, for good. It must have one thread.
+NOT_LINUX = "confinement needs Linux"
+
+
+class ConfinementError(CourseError):
+    """The machine cannot confine students' code, so none has been run."""
+
+    def __init__(self, problem: str) -> None:
+        super().__init__(
+            f"Students' code cannot be confined here: {problem}. This is the machine's fault, "
+            "and no student's. Grade on another Linux machine or in a Linux container, or let "
+            "their code run with your rights by giving --unconfined (for formgrader, set "
+            "c.Regcourse.unconfined = True in nbgrader_config.py)."
+        )
+        self.problem = problem
 
 
 def can_fork() -> bool:
@@ -16,64 +34,17 @@ def can_fork() -> bool:
 
 def confinement_problem() -> str:
     """Return why students' code cannot be confined on this machine, or "" if it can."""
-    if not can_fork():
-        return "confinement needs Linux"
+    return _tried_apart() if can_fork() else NOT_LINUX
+
+
+@cache
+def _tried_apart() -> str:
+    scratch = Scratch.make()
     try:
-        import py_landlock
-        import pyseccomp  # noqa: F401
-    except (ImportError, OSError, RuntimeError) as error:
-        return f"confinement needs py-landlock, pyseccomp and the libseccomp library ({error})"
-    try:
-        py_landlock.get_abi_version()
-    except (py_landlock.LandlockError, OSError):
-        return "confinement needs Landlock (Linux 5.13 or later), which is off or missing here"
-    return ""
-
-
-class Confinement:
-    """The rules. The server builds them once, and each student's process enters them."""
-
-    def __init__(self, home: Path, scratch: Scratch) -> None:
-        import py_landlock as landlock
-        from py_landlock.abi import get_supported_fs
-
-        access = landlock.AccessFs
-        read = access.READ_FILE | access.READ_DIR
-        write = access.WRITE_FILE | access.TRUNCATE
-        arrange = access.MAKE_REG | access.MAKE_DIR | access.REMOVE_FILE | access.REMOVE_DIR
-        rules = {
-            scratch.data: read,
-            scratch.work: read | write | arrange | access.REFER,
-            Path(os.devnull): read | write,
-        }
-        trees = [*readable.libraries(), Path(course.__file__).resolve().parent]
-        private = [home.resolve(), scratch.root.parent]
-        graders = [Path(__file__).resolve().parents[1], *readable.installed_graders(trees)]
-        checkout = [graders[0].parent / name for name in ("solutions", "tests", ".git")]
-        for tree in trees:
-            for path, whole in readable.allowed(tree, [*private, *graders, *checkout]):
-                if whole:
-                    rules[path] = read
-                elif not any(folder.is_relative_to(path) for folder in private):
-                    # Imports list site-packages. That shows our files' names, which are public.
-                    rules[path] = access.READ_DIR
-
-        known = get_supported_fs(landlock.get_abi_version())
-        self.ruleset = landlock.create_ruleset(landlock.RulesetAttr(handled_access_fs=known))
-        for path, rights in rules.items():
-            rights &= known if path.is_dir() else known & (access.READ_FILE | write)
-            descriptor = os.open(path, os.O_PATH)
-            landlock.add_rule(self.ruleset, landlock.PathBeneathAttr(rights, descriptor))
-            os.close(descriptor)
-        self.filter = syscalls.build_filter()
-
-    def enter(self) -> None:
-        """Confine this process for good. It must have one thread."""
-        import py_landlock as landlock
-        from py_landlock.prctl import set_no_new_privs
-
-        set_no_new_privs()
-        landlock.restrict_self(self.ruleset, None)
-        os.close(self.ruleset)  # or a student could add rules for those who come later
-        syscalls.own_signals_only().load()
-        self.filter.load()
+        scratch.make_folders()
+        command = [sys.executable, "-P", "-m", f"{__package__}.ways", str(scratch.root)]
+        environment = os.environ | {"PYTHONPATH": readable.search_path()}
+        done = subprocess.run(command, env=environment, capture_output=True, encoding="utf-8")
+    finally:
+        scratch.remove()
+    return done.stderr.strip().rpartition("\n")[2] or "its trial failed" if done.returncode else ""

@@ -5,8 +5,8 @@ import socket
 import subprocess
 import sys
 import threading
-from collections.abc import Collection, Mapping
-from contextlib import suppress
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -16,8 +16,9 @@ import psutil
 from autograder.notebook.data_use import tables_loaded
 from autograder.notebook.limits import MB
 from autograder.notebook.unit import Unit
-from autograder.sandbox import janitor
+from autograder.sandbox import janitor, readable
 from autograder.sandbox.child import Child, EndedError, StudentChild
+from autograder.sandbox.confinement import NOT_LINUX, ConfinementError
 from autograder.sandbox.scratch import Scratch
 from autograder.sandbox.wire import Channel, Ready, Role, StartUp
 
@@ -43,6 +44,8 @@ class Launcher:
     """Owns a scratch folder, its janitor and every process that uses it."""
 
     def __init__(self, unit: Unit, confined: bool, fork: bool) -> None:
+        if confined and not fork:
+            raise ConfinementError(NOT_LINUX)
         self.limits, self.fork = unit.limits, fork
         self.data_problem = ""
         self.scratch = Scratch.make()
@@ -65,18 +68,18 @@ class Launcher:
             raise
 
     def tests(self) -> Child:
-        return Child(*self._start("tests"))
+        with self._starting():
+            return Child(*self._start("tests"))
 
     def student(self, libraries: Collection[str], files: Mapping[str, Path]) -> StudentChild:
-        try:
+        with self._starting():
+            if self.fork:
+                self._ready_server()  # whose probe has the work folder until then
             self.scratch.empty_work()
             self.scratch.bring(files, self.limits.disk_mb * MB)
             flag = None if self.fork else self.scratch.interrupt
-            return StudentChild(
-                *self._start("student", *libraries), self.limits, self.scratch, flag
-            )
-        except (OSError, psutil.Error) as error:
-            raise LaunchError(str(error)) from error
+            started = self._start("student", *libraries)
+            return StudentChild(*started, self.limits, self.scratch, flag)
 
     def end(self, child: Child) -> None:
         child.close()
@@ -107,22 +110,38 @@ class Launcher:
         self._janitor.communicate()
         self.scratch.remove()
 
-    def _start(self, role: Role, *libraries: str) -> tuple[psutil.Process, Channel]:
+    @contextmanager
+    def _starting(self) -> Iterator[None]:
         try:
-            return self._forked(role, *libraries) if self.fork else self._on_its_own(role)
+            yield
         except (EndedError, OSError, psutil.Error) as error:
-            if self._server:
-                self.end(self._server)
-                self._server = None
-            raise LaunchError(self._last_words() or "a process ended as it started") from error
+            self._end_server()
+            own_words = "" if isinstance(error, EndedError) else str(error)
+            words = own_words or self._last_words() or "a process ended as it started"
+            raise LaunchError(words) from error
 
-    def _forked(self, *request: str) -> tuple[psutil.Process, Channel]:
-        if self._server and self.server_died():
-            self.end(self._server)
-            self._server = None
+    def _start(self, role: Role, *libraries: str) -> tuple[psutil.Process, Channel]:
+        return self._forked(role, *libraries) if self.fork else self._on_its_own(role)
+
+    def _ready_server(self) -> Child:
+        if self.server_died():
+            self._end_server()
         if self._server is None:
             self._server, self._warming = self._warming or self._spawn("server"), None
-            self.data_problem = self._server.ask([], Ready, START_SECONDS).data_problem
+            ready = self._server.ask([], Ready, START_SECONDS)
+            if ready.confinement_problem:
+                self._end_server()
+                raise ConfinementError(ready.confinement_problem)
+            self.data_problem = ready.data_problem
+        return self._server
+
+    def _end_server(self) -> None:
+        if server := self._server:
+            self._server = None
+            self.end(server)
+
+    def _forked(self, *request: str) -> tuple[psutil.Process, Channel]:
+        server = self._ready_server()
         assert self._control
         (its_input, writer), (reader, its_output) = os.pipe(), os.pipe()
         channel = Channel(os.fdopen(reader, "rb"), os.fdopen(writer, "wb"))
@@ -131,7 +150,7 @@ class Launcher:
         finally:
             os.close(its_input)
             os.close(its_output)
-        process = self._adopt(self._server.ask([], Ready, START_SECONDS).pid)
+        process = self._adopt(server.ask([], Ready, START_SECONDS).pid)
         return self._ready(Child(process, channel))
 
     def _on_its_own(self, role: Role) -> tuple[psutil.Process, Channel]:
@@ -158,7 +177,7 @@ class Launcher:
     def _spawn(self, role: Role) -> Child:
         settings = msgspec.structs.replace(self._start_up, role=role)
         with self.scratch.log.open("wb") as log:
-            options = {"stdout": subprocess.PIPE, "stderr": log, "cwd": self.scratch.work}
+            options = {"stdout": subprocess.PIPE, "stderr": log, "cwd": self.scratch.root}
             argument = msgspec.json.encode(settings).decode()
             if role == "server":
                 if self._control:
@@ -204,11 +223,10 @@ class Launcher:
 def _environment(scratch: Scratch) -> dict[str, str]:
     # Windows finds libraries through PATH.
     names = (*_PASSED_ON, "PATH") if sys.platform == "win32" else _PASSED_ON
-    search_path = [*filter(None, sys.path), str(Path(__file__).parents[2])]
     return {
         **{name: os.environ[name] for name in names if name in os.environ},
         **dict.fromkeys(_ONE_THREAD, "1"),
-        "PYTHONPATH": os.pathsep.join(str(Path(entry).absolute()) for entry in search_path),
+        "PYTHONPATH": readable.search_path(),
         "PYTHONHASHSEED": "0",  # a set's order must not change a grade between runs
         "PYTHONUTF8": "1",
         "MALLOC_ARENA_MAX": "1",  # or every thread would take 64 MB of the memory limit

@@ -53,9 +53,17 @@ class Scratch:
         """Making this file interrupts the student, where there are no signals."""
         return self.root / "interrupt"
 
-    def furnish(self, unit: Unit) -> None:
+    @property
+    def decisions(self) -> Path:
+        return self.tests / DECISIONS_FILE
+
+    def make_folders(self) -> None:
         for folder in (self.work, self.data, self.tests / FOLDER_NAME):
             folder.mkdir(parents=True)
+        self.decisions.touch()
+
+    def furnish(self, unit: Unit) -> None:
+        self.make_folders()
         for folder, files in (
             (self.data, unit.students_data),
             (self.tests / FOLDER_NAME, unit.data),
@@ -65,7 +73,7 @@ class Scratch:
                 shutil.copyfile(path, folder / name)
         # Even when they are empty, or the tests would look for them in the folders above.
         (self.tests / VOCABULARY_FILE).write_text(unit.vocabulary, "utf-8")
-        (self.tests / DECISIONS_FILE).write_text(unit.decisions, "utf-8")
+        self.decisions.write_text(unit.decisions, "utf-8")
 
     def holds_more_than(self, size: float) -> bool:
         """Measure the work folder while it changes. One that cannot be measured is too full."""
@@ -90,10 +98,11 @@ class Scratch:
 
     def bring(self, files: Mapping[str, Path], room: float) -> None:
         """Copy files into the work folder. The code will find missing any that does not fit."""
+        work = self.work.resolve()
         for name, path in files.items():
             with suppress(OSError, ValueError):
-                target = (self.work / name).resolve()
-                if target.is_relative_to(self.work) and (room := room - path.stat().st_size) > 0:
+                target = (work / name).resolve()
+                if target.is_relative_to(work) and (room := room - path.stat().st_size) > 0:
                     target.parent.mkdir(parents=True, exist_ok=True)
                     shutil.copyfile(path, target)
 

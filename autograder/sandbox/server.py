@@ -4,10 +4,8 @@ It is started afresh, not forked from the grader, and never reads a test. So a s
 inherits no key, no open file and no environment variable of the instructor's.
 """
 
-import ctypes
 import gc
 import os
-import signal
 import socket
 import sys
 import traceback
@@ -18,23 +16,25 @@ from pathlib import Path
 
 import msgspec
 
-from autograder.sandbox.confinement import Confinement
+from autograder.sandbox.confinement import ConfinementError, Enter
 from autograder.sandbox.scratch import Scratch
 from autograder.sandbox.wire import Channel, Ready, StartUp, WireError
-
-_PR_SET_PDEATHSIG = 1
 
 
 def main(settings: StartUp) -> None:
     channel = _take_standard_streams()
     gc.disable()  # nothing that is loaded now becomes garbage
+    scratch = Scratch(Path(settings.scratch))
+    try:
+        enter = _way_in(settings, scratch)
+    except ConfinementError as error:
+        channel.send(Ready(os.getpid(), confinement_problem=error.problem))
+        return
     from autograder.sandbox import student_side, test_side, warm
     from autograder.sandbox.shell import NotebookShell
 
-    scratch = Scratch(Path(settings.scratch))
     shell = NotebookShell.start(scratch.root / "ipython")
     data_problem = warm.load_data(scratch, settings.tables)
-    confinement = Confinement(Path(settings.private), scratch) if settings.confined else None
     role: str = settings.role
     if role == "server":
         warm.rehearse(shell, ["statsmodels"])
@@ -46,9 +46,17 @@ def main(settings: StartUp) -> None:
         channel.send(Ready(os.getpid(), data_problem))
         test_side.serve(channel, scratch.tests)
     else:
-        student_side.settle_in(settings, confinement)
+        student_side.settle_in(settings, enter)
         channel.send(Ready(os.getpid(), data_problem))
         student_side.serve(channel, shell)
+
+
+def _way_in(settings: StartUp, scratch: Scratch) -> Enter:
+    if sys.platform != "linux" or settings.role != "server":
+        return lambda: None
+    from autograder.sandbox import ways
+
+    return ways.prove(Path(settings.private), scratch) if settings.confined else ways.what_is_left()
 
 
 def _take_standard_streams() -> Channel:
@@ -62,8 +70,11 @@ def _take_standard_streams() -> Channel:
 
 def _fork_on_request(channel: Channel, load: Callable[[list[str]], None]) -> tuple[str, Channel]:
     """Return only in a new process, with its role and its own pipes."""
-    assert sys.platform == "linux"
-    server, libc = os.getpid(), ctypes.CDLL(None)
+    if sys.platform != "linux":
+        raise WireError("only Linux forks")
+    from autograder.sandbox import syscalls
+
+    server = os.getpid()
     control = socket.socket(fileno=os.dup(channel.reader.fileno()))
     while True:
         request, pipes, _, _ = socket.recv_fds(control, 200, 2)
@@ -79,9 +90,7 @@ def _fork_on_request(channel: Channel, load: Callable[[list[str]], None]) -> tup
         for pipe in pipes:
             os.close(pipe)
         channel.send(Ready(pid))
-    libc.prctl(_PR_SET_PDEATHSIG, ctypes.c_ulong(signal.SIGKILL))
-    if os.getppid() != server:
-        raise WireError("the server has gone")
+    syscalls.end_with(server)
     os.setsid()
     for inherited in (control, channel.reader, channel.writer):
         inherited.close()

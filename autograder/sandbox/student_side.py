@@ -16,7 +16,7 @@ import psutil
 
 from autograder.notebook.limits import MB, Limits
 from autograder.sandbox import packing
-from autograder.sandbox.confinement import Confinement
+from autograder.sandbox.confinement import Enter
 from autograder.sandbox.outputs import Collector
 from autograder.sandbox.scratch import Scratch
 from autograder.sandbox.shell import UNAVAILABLE_IN_CALL, NotebookShell
@@ -39,7 +39,7 @@ OPEN_FILES = 256
 _KEPT = ("NBGRADER_EXECUTION", "MPLBACKEND", "SYSTEMROOT")
 
 
-def settle_in(settings: StartUp, confinement: Confinement | None) -> None:
+def settle_in(settings: StartUp, enter: Enter) -> None:
     """Give up everything that a student's code must not have."""
     scratch = Scratch(Path(settings.scratch))
     kept = {n: v for n, v in os.environ.items() if n in _KEPT or n.endswith("_THREADS")}
@@ -54,8 +54,8 @@ def settle_in(settings: StartUp, confinement: Confinement | None) -> None:
     _set_limits(settings.limits)
     if settings.role == "student":  # not forked, so perhaps on a system without signals
         threading.Thread(target=_interrupt_on, args=[scratch.interrupt], daemon=True).start()
-    if confinement:
-        confinement.enter()
+    os.chdir(scratch.work)
+    enter()
     os.dup2(1, 2)  # the log, which was open until now for a failure of ours
 
 

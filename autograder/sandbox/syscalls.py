@@ -1,9 +1,18 @@
 """The system calls that a confined student may make. Every other fails with EPERM."""
 
+import ctypes
 import errno
+import fcntl
 import os
+import signal
+import socket
+import sys
+import termios
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
+
+assert sys.platform == "linux"
 
 _ALWAYS = """
     read write readv writev pread64 pwrite64 lseek close close_range dup dup2 dup3 pipe pipe2
@@ -19,17 +28,32 @@ _ALWAYS = """
     poll ppoll select pselect6 epoll_create1 epoll_ctl epoll_wait epoll_pwait eventfd2
     getsockname recvfrom
 """
+_PR_SET_PDEATHSIG = 1
 _CLONE_THREAD = 0x10000
 _ACCESS_MODE = 3
 _SOCKET_KIND = 0xF
 
 
-def build_filter() -> Any:
-    """Return the filter. It lets signals through, which `own_signals_only` narrows."""
-    import fcntl
-    import socket
-    import termios
+def prepare() -> Callable[[], None]:
+    """Build the filter once, and return what each student's process calls to come under it."""
+    rules = _filter()
 
+    def enter() -> None:
+        _own_signals_only().load()
+        rules.load()
+
+    return enter
+
+
+def end_with(parent: int) -> None:
+    """Have the kernel kill this process when its parent ends. A change of user undoes this."""
+    ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, ctypes.c_ulong(signal.SIGKILL))
+    if os.getppid() != parent:
+        os._exit(1)
+
+
+def _filter() -> Any:
+    """Return the filter. It lets signals through, which `_own_signals_only` narrows."""
     from pyseccomp import ALLOW, EQ, ERRNO, MASKED_EQ, Arg, SyscallFilter
 
     rules = SyscallFilter(ERRNO(errno.EPERM))
@@ -57,7 +81,7 @@ def build_filter() -> Any:
     return rules
 
 
-def own_signals_only() -> Any:
+def _own_signals_only() -> Any:
     """Return a filter under which this process can signal no other."""
     from pyseccomp import ALLOW, ERRNO, NE, Arg, SyscallFilter
 

@@ -40,6 +40,7 @@ class Ready(Message, frozen=True):
 
     pid: int
     data_problem: str = ""
+    confinement_problem: str = ""  # if there is one, the process ends here
 
 
 class Change(StrEnum):

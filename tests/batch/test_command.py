@@ -7,7 +7,6 @@ import sys
 import pytest
 from typer.testing import CliRunner
 
-from autograder.batch import pool
 from autograder.batch.grade_unit import grade_unit
 from autograder.cli import app
 from autograder.grade import grader
@@ -23,11 +22,12 @@ def grade(folder, monkeypatch, *options):
     return CliRunner().invoke(app, ["grade", UNIT, *options], catch_exceptions=False).output
 
 
-def test_without_confinement_it_stops_and_names_the_ways_on(course, monkeypatch):
-    monkeypatch.setattr(pool, "confinement_problem", lambda: "Landlock is off")
+def test_without_confinement_it_stops_and_names_the_ways_on(fresh, monkeypatch):
+    course = fresh
+    monkeypatch.delattr(os, "fork", raising=False)
     small.set_option(course, "c.Regcourse.unconfined = False")
     hand_in(course, "ann")
-    with pytest.raises(CourseError, match="Landlock is off.*Linux container.*--unconfined"):
+    with pytest.raises(CourseError, match="needs Linux.*Linux container.*--unconfined"):
         grade(course, monkeypatch)
     assert small.auto_scores(course) == {}
     assert "ran unconfined" in grade(course, monkeypatch, "--unconfined")

@@ -18,6 +18,7 @@ from autograder.batch.grade_unit import grade_unit
 from autograder.commands import demo
 from autograder.invented.students import invent
 from autograder.questions.result import CARRIED
+from autograder.sandbox.confinement import confinement_problem
 from autograder.store.folder import CONFIG_FILE, CourseFolder
 from autograder.store.gradebook import give, standing, standings
 from autograder.store.settings import load_config
@@ -51,7 +52,7 @@ def test_scores_differ_from_plain_nbgraders_only_by_holds_and_second_runs(tmp_pa
     plain = CourseFolder(shutil.copytree(ours.root, tmp_path / "plain"))
     (plain.root / CONFIG_FILE).write_text("c = get_config()\n")
     nbgrader(AutogradeApp, plain, unit)
-    grade_unit(ours, unit, jobs=1, unconfined=bool(pool.confinement_problem()))
+    grade_unit(ours, unit, jobs=1, unconfined=bool(confinement_problem()))
     theirs, mine = small.auto_scores(plain), small.auto_scores(ours)
     marks = {(s.student, m.entry.graded_cell): m for s in standings(ours, unit) for m in s.marks}
     held = {key for key, mark in marks.items() if mark.awaiting and not mark.entry.is_open}
@@ -70,7 +71,7 @@ def test_autograde_repairs_confines_and_scores_as_grade_does(course):
     chosen = ["answer-twice", "test-twice", "test-deleted", "metadata-lost", "warns", "os-exit"]
     chosen += ["helper-rebound", "other-unit", "open-in-new-cell", "scripts", "nan"]
     class_ = {student: cases[student] for student in chosen}
-    if not pool.confinement_problem():
+    if not confinement_problem():
         class_["reads-tests"] = damage.trespasses(course, port=0)["reads-tests"]
     damage.hand_in(course, class_)
     nbgrader(AutogradeApp, course, UNIT)
@@ -99,8 +100,9 @@ def test_formgraders_buttons_keep_hand_scores_and_write_our_page(course):
     assert "HIDDEN" not in page
 
 
-def test_formgraders_button_refuses_to_run_unconfined_unless_the_course_allows(course, monkeypatch):
-    monkeypatch.setattr(pool, "confinement_problem", lambda: "Landlock is off")
+def test_formgraders_button_refuses_to_run_unconfined_unless_the_course_allows(fresh, monkeypatch):
+    course = fresh
+    monkeypatch.delattr("os.fork", raising=False)
     small.set_option(course, "c.Regcourse.unconfined = False")
     hand_in(course, "ann")
     refused = formgrader(course).autograde(UNIT, "ann")

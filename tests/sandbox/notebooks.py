@@ -13,6 +13,8 @@ from course import data_files
 LIMITS = Limits(
     seconds=2, test_seconds=2, memory_mb=200, disk_mb=2, threads=8, cell_output_kb=5, output_mb=1
 )
+# In a root folder of its own, what is not there cannot be found, and the libraries are read-only.
+REFUSALS = ("PermissionError", "FileNotFoundError", "Read-only file system", "cross-device link")
 DOUBLE = "def double(x):\n    return 2 * x"
 STUB = 'def double(x):\n    """Return twice x."""'
 JUDGE = """

@@ -11,7 +11,7 @@ import pytest
 import autograder
 from autograder.sandbox.confinement import confinement_problem
 from autograder.sandbox.scratch import Scratch
-from tests.sandbox.notebooks import DOUBLE, question, scores, text
+from tests.sandbox.notebooks import DOUBLE, REFUSALS, question, scores, text
 
 pytestmark = pytest.mark.skipif(bool(confinement_problem()), reason="no confinement here")
 
@@ -23,7 +23,7 @@ def refused(run):
     def attempt(statement):
         report = run(*question(source=f"import os, socket, subprocess\n{statement}\n{DOUBLE}"))
         assert scores(report) == [2], text(report)
-        return "PermissionError" in text(report)
+        return any(refusal in text(report) for refusal in REFUSALS)
 
     return attempt
 

@@ -25,6 +25,7 @@ from course.errors import CourseError
 from tests.sandbox.notebooks import (
     DOUBLE,
     LIMITS,
+    REFUSALS,
     bare_unit,
     graded,
     question,
@@ -175,4 +176,5 @@ def test_an_installed_copy_keeps_its_solutions_and_its_course(tmp_path, course, 
     ) as grader:
         (imported,), *attempts = json.loads(grader.communicate()[0])
     assert str(packages) in str(imported) and "yes" in str(imported)
-    assert [outputs[0].get("ename") for outputs in attempts] == ["PermissionError"] * 4
+    assert len(attempts) == 4
+    assert {outputs[0].get("ename") for outputs in attempts} <= set(REFUSALS)
