@@ -22,6 +22,7 @@ from autograder.gradescope.tries import tries_used
 from autograder.lms.archive import ArchiveError, open_download
 from autograder.lms.documents import add_documents
 from autograder.lms.sorting import Choice, choose
+from autograder.sandbox.confinement import ConfinementError
 from autograder.store.files import write_whole
 from autograder.store.submitted import other_files
 from autograder.terminal import printable
@@ -92,5 +93,7 @@ if __name__ == "__main__":
     job, top = sys.argv[1:]
     try:
         {"grade": grade_upload, "prove": prove}[job](Path(top))
+    except ConfinementError as error:  # whose own advice is for a course folder
+        sys.exit(f"regcourse: Students' code cannot be confined here: {error.problem}.")
     except CourseError as error:
         sys.exit(f"regcourse: {printable(str(error))}")

@@ -15,8 +15,8 @@ from course.names import statements
 
 _PROJECT = "regression-course"
 _GRADER = (
-    *("filelock", "jinja2", "matplotlib-inline", "msgspec", "patsy", "psutil", "py-landlock"),
-    *("pyseccomp", "rich", "tomlkit", "tzdata"),
+    *("filelock", "jinja2", "matplotlib-inline", "msgspec", "packaging", "patsy", "psutil"),
+    *("py-landlock", "pyseccomp", "rich", "tomlkit", "tzdata"),
 )
 _ONLY_FOR_JUPYTER = {"ipykernel", "jupyterlab", "jupyterlab-deck"}
 _LINUX = {"sys_platform": "linux", "platform_system": "Linux", "os_name": "posix", "extra": ""}

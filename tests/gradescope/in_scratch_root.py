@@ -5,7 +5,7 @@
 """
 
 import contextlib
-import errno
+import ctypes
 import os
 import shutil
 import ssl
@@ -20,8 +20,10 @@ import pytest
 from tests import support
 from tests.gradescope import uploads
 from tests.gradescope.uploads import UNIT, about_upload, awaiting, lost, notebook
+from tests.sandbox import lacking
 
 MB = 2**20
+NEW_MOUNTS = 0x20000
 # What Docker leaves to root by default. It cannot mount, or make namespaces.
 CAPABILITIES = (
     "-all,+chown,+dac_override,+fowner,+fsetid,+kill,+setgid,+setuid,+setpcap,+net_bind_service,"
@@ -30,7 +32,7 @@ CAPABILITIES = (
 # The mounts are in a namespace of the command's own, and go when it ends, as its processes do.
 ENTER = f"""
 root=$1; shift
-mount --bind "$root" "$root" && mount -t proc proc "$root/proc" &&
+mount -t proc proc "$root/proc" &&
 for name in null zero random urandom; do mount --bind /dev/$name "$root/dev/$name"; done &&
 exec setpriv --bounding-set {CAPABILITIES} chroot "$root" env -C /autograder "$@"
 """
@@ -64,19 +66,22 @@ def require_root():
         pytest.skip(f"cannot make a mount namespace and chroot: {done.stderr.decode().strip()}")
 
 
-def answer_with(code, *calls):
-    """Have these system calls do nothing, in this process and those that it starts."""
-    import pyseccomp
+@contextlib.contextmanager
+def in_memory(root):
+    """Keep the root folder in memory, which saves minutes, by mounts that only this process sees.
 
-    rules = pyseccomp.SyscallFilter(pyseccomp.ALLOW)
-    for call in calls:
-        rules.add_rule(pyseccomp.ERRNO(code), call)
-    rules.load()
-
-
-def spare_the_disk():
-    """dpkg waits for the disk after every file, which takes most of its time."""
-    answer_with(0, "fsync", "fdatasync", "sync_file_range", "syncfs")
+    Its /tmp is on the disk, or the grader's scratch files would count as memory.
+    """
+    assert ctypes.CDLL(None).unshare(NEW_MOUNTS) == 0
+    scratch = root.with_name("tmp")
+    script = """mount --make-rprivate / && mkdir "$1" && mkdir -m 1777 "$2" &&
+        mount -t tmpfs -o mode=755 root "$1" && mkdir "$1/tmp" && mount --bind "$2" "$1/tmp" """
+    subprocess.run(["sh", "-c", script, "sh", root, scratch], check=True)
+    try:
+        yield
+    finally:
+        subprocess.run(["umount", "--recursive", root], check=True)
+        shutil.rmtree(scratch)
 
 
 @contextlib.contextmanager
@@ -116,12 +121,10 @@ class Image:
         def prepare():
             for group in groups:
                 (group / "cgroup.procs").write_text(str(os.getpid()))
-            if not landlock:
-                answer_with(errno.ENOSYS, "landlock_create_ruleset", "landlock_restrict_self")
-            spare_the_disk()
 
+        machine = [] if landlock else lacking.command("landlock")
         return subprocess.run(
-            [*OWN_NAMESPACES, "sh", "-c", ENTER, "sh", self.root, *command],
+            [*machine, *OWN_NAMESPACES, "sh", "-c", ENTER, "sh", self.root, *command],
             env={"PATH": "/usr/sbin:/usr/bin:/sbin:/bin", "HOME": "/root", **variables},
             preexec_fn=prepare,
             stdout=subprocess.PIPE,
@@ -163,16 +166,12 @@ def built(tmp_path_factory):
         support.command("regcourse", "gradescope", unit, out, "--show", "at-once", cwd=course)
     image, release = Image(place / "root"), os.environ.get("REGCOURSE_DEBIAN", "bookworm")
     base = ("--variant=minbase", "--include=python3,ca-certificates", release, image.root)
-    try:
-        subprocess.run(
-            [*OWN_NAMESPACES, "debootstrap", *base], check=True, preexec_fn=spare_the_disk
-        )
+    with in_memory(image.root):
+        subprocess.run([*OWN_NAMESPACES, "debootstrap", *base], check=True)
         image.unpack(place / f"{UNIT}.zip")
         done = image.build()
         assert done.returncode == 0 and "earns full marks" in done.stdout, done.stdout
         yield image
-    finally:
-        shutil.rmtree(image.root)
 
 
 @pytest.fixture
