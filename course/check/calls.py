@@ -48,7 +48,7 @@ class _Discard(io.TextIOBase):
 
 
 @dataclass
-class _Watch:
+class Watch:
     """A trace hook. It sees calls as they run, so aliases and comments do not fool it.
 
     Returning None, it hears only of calls to Python code: a fraction of a profile hook's events.
@@ -71,6 +71,10 @@ class _Watch:
             self.routine = routine
         self.seen[id(code)] = code
 
+    def saw_the_only_path(self) -> bool:
+        """Code with no branch, loop or `try` does the same on other data of the same types."""
+        return bool(self.own_code) and all(map(_is_straight, self.own_code))
+
     def globals_read(self) -> dict[str, object]:
         names = (name for code in self.own_code for name in names_in_code(code, "LOAD_GLOBAL"))
         return {name: self.namespace[name] for name in names if name in self.namespace}
@@ -83,11 +87,14 @@ class _Watch:
 def watched_call(
     function: Callable[..., Any],
     arguments: Sequence[object],
-    namespace: Mapping[str, object],
+    watch: Watch,
     other_answers: Mapping[str, CodeType],
 ) -> Outcome:
-    """Call the function. Nothing that it prints, warns or raises gets out, bar an interrupt."""
-    watch, printed = _Watch(namespace), _Discard()
+    """Call the function. Nothing that it prints, warns or raises gets out, bar an interrupt.
+
+    A watch that has already seen a call is only read: tracing makes pandas three times as slow.
+    """
+    printed = _Discard()
     fresh = copy.deepcopy(list(arguments))
     value: Answer = Missing()
     error = error_text = ""
@@ -98,7 +105,7 @@ def watched_call(
     ):
         earlier_hook = sys.gettrace()
         try:
-            sys.settrace(watch.hook)
+            sys.settrace(earlier_hook if watch.seen else watch.hook)
             try:
                 returned = function(*fresh)
             finally:
@@ -129,6 +136,12 @@ def _unused_arguments(code: CodeType) -> tuple[str, ...]:
         if "LOAD_FAST" in step.opname:  # from Python 3.13, one step may load two
             used.update(step.argval if isinstance(step.argval, tuple) else [step.argval])
     return tuple(name for name in code.co_varnames[: code.co_argcount] if name not in used)
+
+
+@lru_cache(maxsize=256)
+def _is_straight(code: CodeType) -> bool:
+    operations = code.co_code[::2]
+    return not code.co_exceptiontable and set(dis.hasjrel).isdisjoint(operations)
 
 
 @lru_cache(maxsize=256)

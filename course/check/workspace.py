@@ -12,7 +12,7 @@ from types import CodeType
 from typing import Any
 
 from course.check.answers import Answer, Model, Outcome
-from course.check.calls import watched_call
+from course.check.calls import Watch, watched_call
 from course.check.describe import describe
 
 
@@ -48,11 +48,13 @@ class LocalWorkspace(Workspace):
         super().__init__()
         self.namespace = namespace
         self._fetched: dict[str, CodeType] = {}
+        self._watches: dict[object, Watch] = {}  # that need no repeating, until the next check
 
     def value_of(self, name: str) -> Any:
         return self.namespace.get(name, ...)
 
     def fetch(self, name: str) -> Answer:
+        self._watches.clear()  # a check begins here, and cells may have run since the last
         value = self.value_of(name)
         if callable(value) and (code := getattr(inspect.unwrap(value), "__code__", None)):
             self._fetched[name] = code
@@ -60,7 +62,12 @@ class LocalWorkspace(Workspace):
 
     def call(self, name: str, arguments: Sequence[object]) -> Outcome:
         others = {other: code for other, code in self._fetched.items() if other != name}
-        return watched_call(self.value_of(name), arguments, self.namespace, others)
+        alike = (name, *map(type, arguments))
+        watch = self._watches.get(alike) or Watch(self.namespace)
+        outcome = watched_call(self.value_of(name), arguments, watch, others)
+        if not outcome.error and watch.saw_the_only_path():
+            self._watches[alike] = watch
+        return outcome
 
     def show(self, bundle: Mapping[str, object], metadata: dict[str, Any] | None = None) -> None:
         from IPython.display import publish_display_data
