@@ -57,7 +57,7 @@ def _load(root: Path) -> tuple[Terms, Unit]:
 def _steps(root: Path, unit: Unit) -> Iterator[Known]:
     try:
         known = Known(tries_used((root / "submission_metadata.json").read_bytes()))
-    except (OSError, ValueError, msgspec.MsgspecError):  # its form is not promised to last
+    except Exception:  # its form is not promised to last, and only the tries depend on it
         traceback.print_exc()
         known = Known()
     yield known

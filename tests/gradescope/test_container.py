@@ -164,6 +164,11 @@ def test_an_upload_with_no_notebook_to_grade_is_told_so_and_uses_no_try(root, fi
     assert results["extra_data"] == {TRIES_KEY: 1} and not lost(results)
 
 
+def test_metadata_of_another_form_does_not_stop_the_check(root):
+    results = graded(root, {"hw.pdf": b"%PDF"}, earlier(1, submission_time="2026-01-01T09:00:00"))
+    assert "only hw.pdf" in about_upload(results) and results["extra_data"] == {}
+
+
 def test_a_machine_that_cannot_grade_leaves_results_and_uses_no_try(root, monkeypatch):
     def refuse(*_, **__):
         raise CourseError("Students' code cannot be confined here.")
