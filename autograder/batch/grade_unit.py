@@ -1,13 +1,14 @@
 """Grade what is new or changed in a unit."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Generator
 from contextlib import closing
 from dataclasses import dataclass
 
 from autograder.authoring.release import release
-from autograder.batch.commit import commit, finish_interrupted, has_graded_notebook
+from autograder.batch.commit import Graded, commit, finish_interrupted, has_graded_notebook
 from autograder.batch.refresh import refresh_pages
 from autograder.batch.times import pass_on_times
+from autograder.sandbox.preloader import Preloader
 from autograder.store.files import course_lock
 from autograder.store.folder import CourseFolder
 from autograder.store.gradebook.database import transaction
@@ -36,6 +37,7 @@ def grade_unit(
     students: Collection[str] | None = None,
     again: bool = False,
     progress: Progress | None = None,
+    preloader: Preloader | None = None,
 ) -> ClassRun:
     """Grade those who need it, among `students` or all, and bring the feedback up to date.
 
@@ -51,7 +53,10 @@ def grade_unit(
         due = [student for student in due if students is None or student in students]
         faults: dict[str, list[str]] = {}
         if due:
-            faults = _grade(inputs, due, jobs, unconfined, progress or (lambda done, total: None))
+            from autograder.batch.pool import grade_all  # a quiet run has no use for the core
+
+            finished = grade_all(inputs, due, jobs, unconfined, preloader)
+            faults = _commit_all(inputs, finished, len(due), progress or (lambda done, total: None))
             standings = _standings(inputs)
         standings = pass_on_times(folder, standings)
         refresh_pages(inputs, standings)
@@ -71,20 +76,18 @@ def _needs_grading(inputs: Inputs, standing: Standing, again: bool) -> bool:
     return not has_graded_notebook(inputs.folder, inputs.unit, standing.student, standing.token)
 
 
-def _grade(
-    inputs: Inputs, students: list[str], jobs: int | None, unconfined: bool, progress: Progress
+def _commit_all(
+    inputs: Inputs, finished: Generator[Graded, None, None], total: int, progress: Progress
 ) -> dict[str, list[str]]:
-    from autograder.batch.pool import grade_all  # a quiet run has no use for the core
-
     faults: dict[str, list[str]] = {}
     try:
-        with closing(grade_all(inputs, students, jobs, unconfined)) as finished:
-            progress(0, len(students))
+        with closing(finished):
+            progress(0, total)
             for done, graded in enumerate(finished, 1):
                 commit(inputs, graded)
                 for fault in dict.fromkeys(graded.report.faults):
                     faults.setdefault(fault, []).append(graded.student)
-                progress(done, len(students))
+                progress(done, total)
     finally:
         finish_interrupted(inputs.folder)
     return faults

@@ -11,6 +11,7 @@ from autograder.batch import processors
 from autograder.batch.commit import Graded
 from autograder.grade import Grader, Report
 from autograder.notebook.ipynb import CannotGradeError
+from autograder.sandbox.preloader import Preloader
 from autograder.store.gradebook.records import Record
 from autograder.store.inputs import Inputs, digest
 from autograder.store.submitted import candidates, other_files
@@ -19,7 +20,11 @@ MOST_JOBS = 8  # by default, since each may take all the memory that the limits 
 
 
 def grade_all(
-    inputs: Inputs, students: Sequence[str], jobs: int | None, unconfined: bool
+    inputs: Inputs,
+    students: Sequence[str],
+    jobs: int | None,
+    unconfined: bool,
+    preloader: Preloader | None,
 ) -> Generator[Graded, None, None]:
     """Yield each submission as it is finished. Only a few are ever in memory."""
     usable = processors.available()
@@ -40,8 +45,8 @@ def grade_all(
         stack.enter_context(processors.quick_turns())
         for share in processors.shares(usable, jobs):
             with processors.kept_to(share):
-                grader = stack.enter_context(Grader(inputs.assignment, confined=not unconfined))
-            idle.put((grader, share))
+                grader = Grader(inputs.assignment, confined=not unconfined, preloader=preloader)
+            idle.put((stack.enter_context(grader), share))
         stack.callback(threads.shutdown, wait=False, cancel_futures=True)
         waiting = iter(students)
         started = {threads.submit(work, each) for each in itertools.islice(waiting, 2 * jobs)}

@@ -26,15 +26,25 @@ def grade(
     unconfined: Unconfined = False,
 ) -> None:
     """Grade what is new or changed, and write the feedback pages."""
-    from autograder.batch.grade_unit import grade_unit
-    from autograder.commands.summary import summary
-    from autograder.copying.matches import close_work
+    from autograder.sandbox.preloader import preloading
 
     folder = CourseFolder.here()
     unit = folder.unit(unit)
     try:
-        with _progress(unit) as progress:
-            run = grade_unit(folder, unit, jobs=jobs, unconfined=unconfined, progress=progress)
+        # First, so that the libraries load on one processor while the rest loads on another.
+        with preloading() as preloader, _progress(unit) as progress:
+            from autograder.batch.grade_unit import grade_unit
+            from autograder.commands.summary import summary
+            from autograder.copying.matches import close_work
+
+            run = grade_unit(
+                folder,
+                unit,
+                jobs=jobs,
+                unconfined=unconfined,
+                progress=progress,
+                preloader=preloader,
+            )
     except KeyboardInterrupt:
         typer.echo("Stopped. What was graded is saved, and the next run goes on from it.", err=True)
         raise typer.Exit(130) from None

@@ -24,6 +24,7 @@ from autograder.questions.reasons import Reason
 from autograder.questions.result import Result, Status
 from autograder.sandbox.confinement import ConfinementError, can_fork
 from autograder.sandbox.launcher import Launcher, LaunchError
+from autograder.sandbox.preloader import Preloader
 from autograder.sandbox.student_process import UnfinishedError
 from autograder.sandbox.test_process import TestProcess
 from course.errors import CourseError
@@ -44,9 +45,11 @@ def grade(
 class Grader:
     """Grades one notebook after another, with the libraries loaded once."""
 
-    def __init__(self, unit: Unit, *, confined: bool = True) -> None:
+    def __init__(
+        self, unit: Unit, *, confined: bool = True, preloader: Preloader | None = None
+    ) -> None:
         try:
-            self._launcher = Launcher(unit, confined, can_fork())
+            self._launcher = Launcher(unit, confined, can_fork(), preloader)
         except OSError as error:
             raise CourseError(f"A scratch folder for grading cannot be set up: {error}") from error
         self.unit, self._tests, self._busy = unit, TestProcess(self._launcher), threading.RLock()

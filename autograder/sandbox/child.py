@@ -174,7 +174,7 @@ def _written(process: psutil.Process, to_us: int) -> int:
         return 0
     try:
         counters = _counters(process)
-    except (AttributeError, psutil.AccessDenied):  # a kernel without these counters
+    except (AttributeError, ValueError, psutil.AccessDenied):  # no counters, or gVisor's own
         return 0
     return int(max(counters.write_bytes, counters.write_chars - to_us))
 

@@ -6,8 +6,8 @@ import sys
 from collections.abc import Callable
 from functools import cache
 
-from autograder.sandbox import readable
 from autograder.sandbox.scratch import Scratch
+from autograder.sandbox.spawning import spawn
 from course.errors import CourseError
 
 Enter = Callable[[], None]  # confines the process that calls it, for good. It must have one thread.
@@ -42,9 +42,8 @@ def _tried_apart() -> str:
     scratch = Scratch.make()
     try:
         scratch.make_folders()
-        command = [sys.executable, "-P", "-m", f"{__package__}.ways", str(scratch.root)]
-        environment = os.environ | {"PYTHONPATH": readable.search_path()}
-        done = subprocess.run(command, env=environment, capture_output=True, encoding="utf-8")
+        with spawn("ways", scratch.root, stderr=subprocess.PIPE) as trial:
+            said = trial.communicate()[1].decode(errors="replace")
     finally:
         scratch.remove()
-    return done.stderr.strip().rpartition("\n")[2] or "its trial failed" if done.returncode else ""
+    return (said.strip().rpartition("\n")[2] or "its trial failed") if trial.returncode else ""

@@ -3,7 +3,6 @@
 import os
 import socket
 import subprocess
-import sys
 import threading
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -16,24 +15,15 @@ import psutil
 from autograder.notebook.data_use import tables_loaded
 from autograder.notebook.limits import MB
 from autograder.notebook.unit import Unit
-from autograder.sandbox import janitor, readable
+from autograder.sandbox import janitor
 from autograder.sandbox.child import Child, EndedError, StudentChild
 from autograder.sandbox.confinement import NOT_LINUX, ConfinementError
+from autograder.sandbox.preloader import Preloader
 from autograder.sandbox.scratch import Scratch
-from autograder.sandbox.wire import Channel, Ready, Role, StartUp
+from autograder.sandbox.spawning import spawn
+from autograder.sandbox.wire import Channel, Fork, Ready, Role, StartUp, WireError
 
 START_SECONDS = 300
-# What Python and the libraries need to start. A student's process then drops these too.
-_PASSED_ON = (
-    *("HOME", "USERPROFILE", "SYSTEMROOT", "WINDIR", "LOCALAPPDATA", "XDG_CACHE_HOME"),
-    *("MPLCONFIGDIR", "PYTHONHOME", "LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"),
-)
-_ONE_THREAD = (
-    "OMP_NUM_THREADS",
-    "OPENBLAS_NUM_THREADS",
-    "MKL_NUM_THREADS",
-    "VECLIB_MAXIMUM_THREADS",
-)
 
 
 class LaunchError(Exception):
@@ -43,16 +33,19 @@ class LaunchError(Exception):
 class Launcher:
     """Owns a scratch folder, its janitor and every process that uses it."""
 
-    def __init__(self, unit: Unit, confined: bool, fork: bool) -> None:
+    def __init__(
+        self, unit: Unit, confined: bool, fork: bool, preloader: Preloader | None = None
+    ) -> None:
         if confined and not fork:
             raise ConfinementError(NOT_LINUX)
         self.limits, self.fork = unit.limits, fork
+        self._preloader = preloader if fork else None
         self.data_problem = ""
         self.scratch = Scratch.make()
         tables = sorted(tables_loaded(unit.cells))
         private, scratch = str(unit.home or self.scratch.root), str(self.scratch.root)
         self._start_up = StartUp("server", private, tables, scratch, unit.limits, confined)
-        self._janitor = self._python("janitor", self.scratch.root, stdin=subprocess.PIPE, bufsize=0)
+        self._janitor = spawn("janitor", self.scratch.root, stdin=subprocess.PIPE, bufsize=0)
         self._lock = threading.RLock()
         self._closed = False
         self._living: dict[int, psutil.Process] = {}
@@ -62,7 +55,8 @@ class Launcher:
         self._warming: Child | None = None  # the first process, started before it is needed
         try:
             self.scratch.furnish(unit)
-            self._warming = self._spawn("server" if fork else "tests")
+            if not self._preloader:
+                self._warming = self._spawn("server" if fork else "tests")
         except BaseException:
             self.close()
             raise
@@ -127,7 +121,7 @@ class Launcher:
         if self.server_died():
             self._end_server()
         if self._server is None:
-            self._server, self._warming = self._warming or self._spawn("server"), None
+            self._server, self._warming = self._warming or self._new_server(), None
             ready = self._server.ask([], Ready, START_SECONDS)
             if ready.confinement_problem:
                 self._end_server()
@@ -135,18 +129,36 @@ class Launcher:
             self.data_problem = ready.data_problem
         return self._server
 
+    def _new_server(self) -> Child:
+        if self._preloader:
+            with suppress(OSError, WireError), self._new_control() as theirs:
+                pid, replies = self._preloader.fork(self._start_up, theirs)
+                return Child(self._adopt(pid), Channel(replies, self._requests()))
+        return self._spawn("server")  # which leaves a log, if the libraries cannot be loaded
+
+    def _new_control(self) -> socket.socket:
+        """Return the server's end of a new line to it."""
+        if self._control:
+            self._control.close()
+        self._control, theirs = socket.socketpair()
+        return theirs
+
+    def _requests(self) -> Any:
+        assert self._control
+        return self._control.makefile("wb")
+
     def _end_server(self) -> None:
         if server := self._server:
             self._server = None
             self.end(server)
 
-    def _forked(self, *request: str) -> tuple[psutil.Process, Channel]:
+    def _forked(self, role: Role, *libraries: str) -> tuple[psutil.Process, Channel]:
         server = self._ready_server()
         assert self._control
         (its_input, writer), (reader, its_output) = os.pipe(), os.pipe()
         channel = Channel(os.fdopen(reader, "rb"), os.fdopen(writer, "wb"))
         try:
-            socket.send_fds(self._control, [" ".join(request).encode()], [its_input, its_output])
+            Fork(role, libraries).send(self._control, its_input, its_output)
         finally:
             os.close(its_input)
             os.close(its_output)
@@ -177,29 +189,21 @@ class Launcher:
     def _spawn(self, role: Role) -> Child:
         settings = msgspec.structs.replace(self._start_up, role=role)
         with self.scratch.log.open("wb") as log:
-            options = {"stdout": subprocess.PIPE, "stderr": log, "cwd": self.scratch.root}
+            options = {
+                "stdout": subprocess.PIPE,
+                "stderr": log,
+            }
             argument = msgspec.json.encode(settings).decode()
             if role == "server":
-                if self._control:
-                    self._control.close()
-                self._control, theirs = socket.socketpair()
-                with theirs:
-                    spawned = self._python("server", argument, stdin=theirs, **options)
-                writer: Any = self._control.makefile("wb")
+                with self._new_control() as theirs:
+                    spawned = spawn("server", argument, stdin=theirs, **options)
+                writer = self._requests()
             else:
-                spawned = self._python("server", argument, stdin=subprocess.PIPE, **options)
+                spawned = spawn("server", argument, stdin=subprocess.PIPE, **options)
                 writer = spawned.stdin
         assert spawned.stdout
         self._spawned[spawned.pid] = spawned
         return Child(self._adopt(spawned.pid), Channel(spawned.stdout, writer))
-
-    def _python(self, module: str, argument: object, **options: Any) -> subprocess.Popen[bytes]:
-        """Run a module outside the terminal's process group, so that Ctrl-C reaches only us."""
-        if sys.platform == "win32":
-            options["creationflags"] = subprocess.CREATE_NEW_PROCESS_GROUP
-        command = [sys.executable, "-P", "-m", f"{__package__}.{module}", str(argument)]
-        environment = _environment(self.scratch)
-        return subprocess.Popen(command, env=environment, start_new_session=True, **options)
 
     def _adopt(self, pid: int) -> psutil.Process:
         with self._lock:
@@ -218,19 +222,3 @@ class Launcher:
         with suppress(OSError):
             return self.scratch.log.read_text("utf-8", "replace").strip().rpartition("\n")[2]
         return ""
-
-
-def _environment(scratch: Scratch) -> dict[str, str]:
-    # Windows finds libraries through PATH.
-    names = (*_PASSED_ON, "PATH") if sys.platform == "win32" else _PASSED_ON
-    return {
-        **{name: os.environ[name] for name in names if name in os.environ},
-        **dict.fromkeys(_ONE_THREAD, "1"),
-        "PYTHONPATH": readable.search_path(),
-        "PYTHONHASHSEED": "0",  # a set's order must not change a grade between runs
-        "PYTHONUTF8": "1",
-        "MALLOC_ARENA_MAX": "1",  # or every thread would take 64 MB of the memory limit
-        "TMPDIR": str(scratch.root.parent),
-        "NBGRADER_EXECUTION": "autograde",
-        "MPLBACKEND": "module://matplotlib_inline.backend_inline",
-    }

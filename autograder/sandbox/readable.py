@@ -3,7 +3,6 @@
 Only a whole tree can be allowed, so one with a secret in it is allowed child by child.
 """
 
-import os
 import sys
 import sysconfig
 from collections.abc import Iterable, Iterator, Sequence
@@ -52,12 +51,6 @@ def view(home: Path, scratch: Scratch) -> View:
         [path for path in split if not any(folder.is_relative_to(path) for folder in private)],
         {link: link.resolve() for link in links if whole.isdisjoint(link.parents)},
     )
-
-
-def search_path() -> str:
-    """Return the PYTHONPATH under which another process imports what this one does."""
-    entries = [*filter(None, sys.path), str(GRADER.parent)]
-    return os.pathsep.join(str(Path(entry).absolute()) for entry in entries)
 
 
 def _libraries() -> list[Path]:

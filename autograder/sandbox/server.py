@@ -1,7 +1,8 @@
 """The program that the launcher runs. It loads the libraries, and then forks or takes one role.
 
-It is started afresh, not forked from the grader, and never reads a test. So a student's process
-inherits no key, no open file and no environment variable of the instructor's.
+Without arguments it is the preloader, whose forks are servers. It is started afresh, not forked
+from the grader, and never reads a test. So a student's process inherits no key, no open file and no
+environment variable of the instructor's.
 """
 
 import gc
@@ -9,22 +10,34 @@ import os
 import socket
 import sys
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 
 import msgspec
 
 from autograder.sandbox.confinement import ConfinementError, Enter
 from autograder.sandbox.scratch import Scratch
-from autograder.sandbox.wire import Channel, Ready, StartUp, WireError
+from autograder.sandbox.wire import Channel, Fork, Ready, StartUp, WireError
+
+_PRELOADED = (
+    *(f"{__package__}.{name}" for name in ("student_side", "test_side", "warm", "ways")),
+    "statsmodels.formula.api",
+)
+_LONGEST_REQUEST = 2**16
 
 
-def main(settings: StartUp) -> None:
+def main(arguments: Sequence[str]) -> None:
     channel = _take_standard_streams()
     gc.disable()  # nothing that is loaded now becomes garbage
+    if arguments:
+        settings = msgspec.json.decode(arguments[0], type=StartUp)
+    else:
+        settings, channel = _preload(channel)
     scratch = Scratch(Path(settings.scratch))
+    os.chdir(scratch.root)
     try:
         enter = _way_in(settings, scratch)
     except ConfinementError as error:
@@ -35,11 +48,12 @@ def main(settings: StartUp) -> None:
 
     shell = NotebookShell.start(scratch.root / "ipython")
     data_problem = warm.load_data(scratch, settings.tables)
-    role: str = settings.role
+    role = settings.role
     if role == "server":
         warm.rehearse(shell, ["statsmodels"])
         channel.send(Ready(os.getpid(), data_problem))
-        role, channel = _fork_on_request(channel, partial(warm.rehearse, shell))
+        request, channel = _fork_on_request(channel, partial(warm.rehearse, shell))
+        role = request.role
     gc.enable()
     if role == "tests":
         gc.set_threshold(50_000)  # tests leave little garbage
@@ -49,6 +63,20 @@ def main(settings: StartUp) -> None:
         student_side.settle_in(settings, enter)
         channel.send(Ready(os.getpid(), data_problem))
         student_side.serve(channel, shell)
+
+
+def _preload(channel: Channel) -> tuple[StartUp, Channel]:
+    """Import what takes longest. Return only in a new server, as if it had just been started."""
+    for module in _PRELOADED:
+        import_module(module)
+    request, channel = _fork_on_request(channel, lambda _: None)
+    assert request.start_up
+    with Scratch(Path(request.start_up.scratch)).log.open("wb") as log:
+        os.dup2(log.fileno(), 2)
+    if sys.platform == "linux":
+        with suppress(OSError):  # a container may forbid it, and only speed is lost
+            os.sched_setaffinity(0, request.processors)
+    return request.start_up, channel
 
 
 def _way_in(settings: StartUp, scratch: Scratch) -> Enter:
@@ -68,8 +96,10 @@ def _take_standard_streams() -> Channel:
     return channel
 
 
-def _fork_on_request(channel: Channel, load: Callable[[list[str]], None]) -> tuple[str, Channel]:
-    """Return only in a new process, with its role and its own pipes."""
+def _fork_on_request(
+    channel: Channel, load: Callable[[Sequence[str]], None]
+) -> tuple[Fork, Channel]:
+    """Return only in a new process, with the request for it and its own pipes."""
     if sys.platform != "linux":
         raise WireError("only Linux forks")
     from autograder.sandbox import syscalls
@@ -77,11 +107,11 @@ def _fork_on_request(channel: Channel, load: Callable[[list[str]], None]) -> tup
     server = os.getpid()
     control = socket.socket(fileno=os.dup(channel.reader.fileno()))
     while True:
-        request, pipes, _, _ = socket.recv_fds(control, 200, 2)
-        if not request:
+        received, pipes, _, _ = socket.recv_fds(control, _LONGEST_REQUEST, 2)
+        if not received:
             raise WireError("the grader has gone")
-        role, *libraries = request.decode().split()
-        load(libraries)
+        request = msgspec.msgpack.decode(received, type=Fork)
+        load(request.libraries)
         with suppress(ChildProcessError):
             while os.waitpid(-1, os.WNOHANG)[0]:
                 pass
@@ -94,12 +124,13 @@ def _fork_on_request(channel: Channel, load: Callable[[list[str]], None]) -> tup
     os.setsid()
     for inherited in (control, channel.reader, channel.writer):
         inherited.close()
-    return role, Channel(os.fdopen(pipes[0], "rb"), os.fdopen(pipes[1], "wb"))
+    return request, Channel(os.fdopen(pipes[0], "rb"), os.fdopen(pipes[1], "wb"))
 
 
 if __name__ == "__main__":
     try:
-        main(msgspec.json.decode(sys.argv.pop(), type=StartUp))
+        sys.argv, given = sys.argv[:1], sys.argv[1:]
+        main(given)
     except WireError:
         pass
     except BaseException:

@@ -1,5 +1,7 @@
 """The messages between the grader and its processes: typed MessagePack, each after its length."""
 
+import socket
+import sys
 from enum import StrEnum
 from functools import cache
 from typing import IO, Annotated, Any, Literal
@@ -33,6 +35,19 @@ class StartUp(Message, frozen=True):
     scratch: str
     limits: Limits
     confined: bool
+
+
+class Fork(Message, frozen=True):
+    """Asks for a new process. It travels with that process's input and output."""
+
+    role: Role
+    libraries: tuple[str, ...] = ()  # to load first
+    start_up: StartUp | None = None  # for a server
+    processors: tuple[int, ...] = ()  # that a server keeps to
+
+    def send(self, control: socket.socket, *pipes: int) -> None:
+        if sys.platform != "win32":
+            socket.send_fds(control, [encode(self)], pipes)
 
 
 class Ready(Message, frozen=True):

@@ -19,6 +19,7 @@ from autograder.notebook.outline import Entry, outline
 from autograder.notebook.unit import Unit
 from autograder.sandbox.confinement import can_fork, confinement_problem
 from autograder.sandbox.launcher import Launcher
+from autograder.sandbox.preloader import preloading
 from autograder.store.files import WORK_FOLDER, write_whole
 from autograder.store.folder import CourseFolder
 from autograder.store.inputs import Inputs, digest
@@ -56,7 +57,7 @@ def check_units(
             return fitness
         from autograder.authoring.checking.trial import try_unit
 
-        with closing(Launcher(unit, not confinement_problem(), can_fork())) as launcher:
+        with closing(Launcher(unit, not confinement_problem(), can_fork(), preloader)) as launcher:
             launchers.append(launcher)
             trial = try_unit(unit, launcher)
         findings = sorted([*fitness.findings, *trial.findings], key=lambda each: each.cell)
@@ -66,6 +67,8 @@ def check_units(
         return replace(fitness, mistakes=trial.mistakes, samples=trial.samples)
 
     with ExitStack() as stack:
+        several = sum(unit is not None for _, unit, _ in prepared) > 1
+        preloader = stack.enter_context(preloading()) if several else None
         threads = stack.enter_context(ThreadPoolExecutor(jobs))
         stack.callback(_kill, launchers)  # so that Ctrl-C does not wait for them
         stack.callback(threads.shutdown, wait=False, cancel_futures=True)
