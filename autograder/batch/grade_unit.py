@@ -79,6 +79,9 @@ def _needs_grading(inputs: Inputs, standing: Standing, again: bool) -> bool:
 def _commit_all(
     inputs: Inputs, finished: Generator[Graded, None, None], total: int, progress: Progress
 ) -> dict[str, list[str]]:
+    from autograder.pages.render import compile_ahead
+
+    compile_ahead("feedback.html", "page.html", "work.html")  # while the libraries are loading
     faults: dict[str, list[str]] = {}
     try:
         with closing(finished):

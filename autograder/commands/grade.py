@@ -1,6 +1,7 @@
 """`regcourse grade`."""
 
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import Annotated
 
@@ -32,11 +33,16 @@ def grade(
     unit = folder.unit(unit)
     try:
         # First, so that the libraries load on one processor while the rest loads on another.
-        with preloading() as preloader, _progress(unit) as progress:
+        with (
+            preloading() as preloader,
+            ThreadPoolExecutor(1) as meanwhile,
+            _progress(unit) as progress,
+        ):
             from autograder.batch.grade_unit import grade_unit
             from autograder.commands.summary import summary
-            from autograder.copying.matches import close_work
+            from autograder.copying.matches import Comparer
 
+            comparer = meanwhile.submit(Comparer.of, folder, unit)
             run = grade_unit(
                 folder,
                 unit,
@@ -48,7 +54,7 @@ def grade(
     except KeyboardInterrupt:
         typer.echo("Stopped. What was graded is saved, and the next run goes on from it.", err=True)
         raise typer.Exit(130) from None
-    typer.echo(summary(unit, run, close_work(folder, unit, run.standings)))
+    typer.echo(summary(unit, run, comparer.result().close_work(run.standings)))
 
 
 @contextmanager

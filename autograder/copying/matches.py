@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Self
 
 from autograder.copying.code_runs import TELLING, SolutionCode, given_phrases
 from autograder.copying.published import Published, published
@@ -33,18 +34,6 @@ class CloseWork:
     solutions_id: str  # the id that the solutions were worked with, if this student typed it
 
 
-def close_work(folder: CourseFolder, unit: str, standings: Sequence[Standing]) -> list[CloseWork]:
-    graded = [each for each in standings if each.marks and not each.problem]
-    if not graded:
-        return []
-    comparer = Comparer(published(folder, unit))
-    found = (
-        comparer.compare(s.student, s.name, {m.entry.name: m.answer for m in s.marks}, s.sample_ids)
-        for s in graded
-    )
-    return [each for each in found if each]
-
-
 class Comparer:
     """One unit's solutions, made ready for a class."""
 
@@ -70,6 +59,18 @@ class Comparer:
         }
         shown = "\n".join(given)
         self._ids = {typed.casefold() for typed in unit.ids if typed not in shown}
+
+    @classmethod
+    def of(cls, folder: CourseFolder, unit: str) -> Self:
+        return cls(published(folder, unit))
+
+    def close_work(self, standings: Sequence[Standing]) -> list[CloseWork]:
+        graded = (each for each in standings if each.marks and not each.problem)
+        found = (
+            self.compare(s.student, s.name, {m.entry.name: m.answer for m in s.marks}, s.sample_ids)
+            for s in graded
+        )
+        return [each for each in found if each]
 
     def compare(
         self, student: str, name: str, answers: Mapping[str, str], ids: set[str]

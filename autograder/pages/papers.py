@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Protocol
 
-from autograder.copying.matches import close_work
+from autograder.copying.matches import Comparer
 from autograder.notebook.ipynb import read_course_notebook
 from autograder.pages.class_report import Unscored, report_page
 from autograder.pages.feedback import stands, status_of
@@ -45,7 +45,7 @@ def report_on(folder: CourseFolder, unit: str, grades: Sequence[Final]) -> str:
         missing=[
             Unscored(each.student, each.name) for each in grades if each.status == State.MISSING
         ],
-        close=close_work(folder, unit, list(everyone.values())),
+        close=Comparer.of(folder, unit).close_work(list(everyone.values())),
     )
 
 

@@ -61,5 +61,10 @@ def _templates() -> Environment:
     return templates
 
 
+def compile_ahead(*templates: str) -> None:
+    for template in templates:
+        _templates().get_template(template)
+
+
 def render(template: str, **values: object) -> str:
     return markup.encodable(_templates().get_template(template).render(values))
