@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from course.colab.arrival import CONTENTS
 from course.errors import CourseError
 
 PACKAGE = Path(__file__).parent
@@ -14,6 +15,7 @@ VOCABULARY_FILE = "vocabulary.toml"
 # A wheel carries data/ inside the package; a checkout keeps it beside the package.
 SHIPPED = PACKAGE / "shipped" if (PACKAGE / "shipped").is_dir() else PACKAGE.parent / "data"
 STAND_IN = SHIPPED / "stand-in"
+IS_CARRIED = (PACKAGE / CONTENTS).is_file()  # the package came inside a notebook's Colab copy
 TIMEOUT_SECONDS = 5
 # Shorter, because it is spent on each of the host's addresses when a firewall drops the packets.
 CONNECT_SECONDS = 2
@@ -88,6 +90,8 @@ def find_folder(*, or_stand_in: bool = False) -> Path:
 
 def folder_at_hand() -> Path | None:
     """Return the data folder of a course or kit, or else the one that REGCOURSE_DATA names."""
+    if IS_CARRIED and (PACKAGE / FOLDER_NAME).is_dir():
+        return PACKAGE / FOLDER_NAME
     # No shell expands the ~ of a value that was set with %env in a notebook.
     named = os.path.expanduser(os.environ.get("REGCOURSE_DATA", ""))  # noqa: PTH111
     if named and not Path(named).is_dir():

@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from functools import cache, cached_property
 from typing import Any
 
+from course.colab.added_code import without_added_code
 from course.errors import grading
 from course.names import Names, calls_in, names_in, names_of, statements
 from course.record import ID_CELL
@@ -76,7 +77,8 @@ class Journal:
         self._shell, self._figure = shell, None
         # The last in the history is the cell that is running now.
         for count, source in enumerate(shell.history_manager.input_hist_raw[1:-1], start=1):
-            self._note(CellRun(count, str(count), source))
+            if own := without_added_code(source):
+                self._note(CellRun(count, str(count), own))
         shell.events.register("pre_run_cell", self._before_cell)
         shell.events.register("post_run_cell", self._after_cell)
         formatter = shell.display_formatter.mimebundle_formatter
@@ -99,20 +101,26 @@ class Journal:
             self._figure = figure
 
     def _before_cell(self, info: Any) -> None:
-        self._figure, self.running = None, info.cell_id or str(len(self.runs))
-        request = getattr(self._shell, "parent_header", None) or {}
-        for cell in request.get("metadata", {}).get("deletedCells", ()):
+        self._figure, self.running = None, self._cell_id(info) or str(len(self.runs))
+        for cell in self._told().get("deletedCells", ()):
             self.latest.pop(cell, None)
 
+    def _told(self) -> Any:
+        """Return what the editor sent with the cell."""
+        return (getattr(self._shell, "parent_header", None) or {}).get("metadata", {})
+
+    def _cell_id(self, info: Any) -> str:
+        return str(info.cell_id or self._told().get("colab", {}).get("cell_id") or "")
+
     def _after_cell(self, result: Any) -> None:
-        if not (result and result.info.raw_cell.strip()):
+        if not (result and without_added_code(result.info.raw_cell).strip()):
             return
         # An editor keeps its own code out of the history. A test runner keeps every cell out.
         if not result.info.store_history and self._shell.execution_count > 1:
             return
         count = result.execution_count if result.info.store_history else len(self.runs) + 1
-        source = _BLANK_LINES.sub("", result.info.raw_cell)
-        cell = result.info.cell_id or str(count)
+        source = _BLANK_LINES.sub("", without_added_code(result.info.raw_cell))
+        cell = self._cell_id(result.info) or str(count)
         self._note(CellRun(count, cell, source, self._failure(result)))
         self.figures[cell] = self._figure
 

@@ -47,14 +47,14 @@ def practice_files(folder: CourseFolder, unit: str) -> dict[str, bytes]:
     page, copy = notebook(unit, title), folder.root / practice_path(unit)
     if not copy.exists():
         write_whole(copy, page)
-    return {practice_path(unit): page, _pool_path(unit): pool}
+    return {practice_path(unit): page, pool_path(unit): pool}
 
 
 def pool_file(folder: CourseFolder, unit: str) -> bytes | None:
     """Return the unit's pool, which is filled only when what it is made from has changed."""
     if not (kinds := practice_kinds(unit, read_course_notebook(folder.source(unit)))):
         return None
-    saved = folder.root / _pool_path(unit)
+    saved = folder.root / pool_path(unit)
     with suppress(CourseError):
         pool = read_pool(saved)
         if (pool.unit, pool.stamp) == (unit, stamp_of(kinds)):
@@ -67,7 +67,7 @@ def pool_file(folder: CourseFolder, unit: str) -> bytes | None:
     return content
 
 
-def _pool_path(unit: str) -> str:
+def pool_path(unit: str) -> str:
     return f"practice/{POOLS}/{unit}{SUFFIX}"
 
 

@@ -23,6 +23,11 @@ course needs inside it, and opens it in JupyterLab. Do all your work there.
 - To come back, type the same line in `regression`. That needs no internet.
 - With each later kit, do as with the first. Its units join the others, and
   your own work is never replaced.
+
+With nothing installed, as on a Chromebook or a tablet, use Google Colab. Go to
+colab.research.google.com, choose File > Upload notebook, and pick one from the
+kit's `colab` folder. Run its first cell, and then the rest. To hand it in,
+choose File > Download > Download .ipynb.
 """
 _STAND_IN = "> In this course, the elephants and Iowa's air are **simulated data**.\n\n"
 

@@ -48,6 +48,15 @@ def files_below(top: Path) -> dict[str, bytes]:
     }
 
 
+def package_files() -> dict[str, bytes]:
+    """Return the `course` package, without any data."""
+    return {
+        f"course/{name}": content
+        for name, content in files_below(PACKAGE).items()
+        if name.partition("/")[0] not in ("shipped", FOLDER_NAME)
+    }
+
+
 def wheel_name(version: str) -> str:
     return f"{DISTRIBUTION}-{version}-py3-none-any.whl"
 
@@ -55,9 +64,7 @@ def wheel_name(version: str) -> str:
 def wheel(version: str, data: Mapping[str, bytes]) -> bytes:
     """Return the wheel. With `data` inside it, a notebook finds the data wherever it is moved."""
     files = {f"course/{FOLDER_NAME}/{name}": content for name, content in data.items()}
-    for name, content in files_below(PACKAGE).items():
-        if name.partition("/")[0] not in ("shipped", FOLDER_NAME):
-            files[f"course/{name}"] = content
+    files |= package_files()
     settings = Path(__file__).with_name("jupyterlab.json").read_bytes()
     files[f"{DISTRIBUTION}-{version}.data/data/{SETTINGS}"] = settings
     info = f"{DISTRIBUTION}-{version}.dist-info"

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from autograder.notebook.colab_words import in_colab_words
 from course.names import Names, names_of
 from course.record import CheckRecord
 
@@ -94,15 +95,30 @@ class Cell:
     @property
     def is_as_released(self) -> bool:
         """Whether it still has the checksum of whichever release the student was given."""
+        return self.checksum == self.marks.get("checksum")
+
+    @property
+    def checksum(self) -> str:
+        """As nbgrader works it out."""
         graded = bool(self.marks.get("grade"))
         parts = [self.source, self.kind, graded, self.is_answer, self.is_locked]
         parts += [self.marks.get("grade_id"), self.points if graded else ""]
-        checksum = hashlib.md5("".join(map(str, parts)).encode(), usedforsecurity=False)
-        return checksum.hexdigest() == self.marks.get("checksum")
+        return hashlib.md5("".join(map(str, parts)).encode(), usedforsecurity=False).hexdigest()
 
     @cached_property
     def text(self) -> str:
         return squeezed(self.source)
+
+    @cached_property
+    def wordings(self) -> tuple[str, ...]:
+        """Of a cell of the instructor's: its source, and its Colab copy's if that is another."""
+        is_reworded = self.kind == "markdown" and not self.is_answer
+        in_colab = in_colab_words(self.source) if is_reworded else self.source
+        return tuple(dict.fromkeys([self.source, in_colab]))
+
+    @cached_property
+    def texts(self) -> tuple[str, ...]:
+        return tuple(map(squeezed, self.wordings))
 
     @cached_property
     def names(self) -> Names:

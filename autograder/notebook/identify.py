@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from autograder.notebook.cell import Cell, squeezed
+from autograder.notebook.cell import Cell
 from autograder.notebook.ipynb import CannotGradeError, read_submitted
 from autograder.notebook.unit import Unit
 
@@ -23,12 +23,12 @@ def identify(cells: Sequence[Cell], unit: Unit) -> Identity:
     ids, texts = ({getattr(cell, key) for cell in cells} - {""} for key in ("name", "text"))
 
     def shared(known: Sequence[Cell]) -> int:
-        return sum(cell.name in ids or cell.text in texts for cell in known)
+        return sum(cell.name in ids or not texts.isdisjoint(cell.texts) for cell in known)
 
     asked, ours = len(unit.entries), shared(unit.cells)
     found = sum(
         entry.name in ids
-        or squeezed(entry.prompt) in texts
+        or not texts.isdisjoint(Cell("markdown", entry.prompt).texts)
         or any(cell.is_code and cell.binds(entry.name) for cell in cells)
         for entry in unit.entries
     )
@@ -41,7 +41,7 @@ def identify(cells: Sequence[Cell], unit: Unit) -> Identity:
             return Identity(found, other, problem)
     if found * 2 < asked:
         return Identity(found, None, f"has only {found} of the {asked} questions of {unit.name}")
-    return Identity(found, untouched=texts <= {cell.text for cell in unit.cells})
+    return Identity(found, untouched=texts <= {text for cell in unit.cells for text in cell.texts})
 
 
 def choose(paths: Sequence[Path], unit: Unit) -> tuple[list[Cell], list[str]]:

@@ -8,6 +8,7 @@ from typing import Any
 
 from autograder.notebook.added_later import ADDED_KEY
 from autograder.notebook.cell import TEST_SUFFIX, Cell, Notebook, SavedRun
+from course.colab.added_code import has_added_code, without_added_code
 from course.errors import CourseError
 from course.record import CheckRecord
 
@@ -41,9 +42,8 @@ def read_submitted(path: Path) -> list[Cell]:
 
 def read_as_saved(path: Path) -> list[Cell]:
     """Read a student's file with the outputs that it was saved with, for a person to look at."""
-    content = _content(path)
-    cells, stored = submitted_cells(content, path.name), json.loads(content)["cells"]
-    return [replace(cell, outputs=_outputs(each)) for cell, each in zip(cells, stored, strict=True)]
+    found = _cells_and_stored(_content(path), path.name)
+    return [replace(cell, outputs=_outputs(stored)) for cell, stored in found]
 
 
 def _outputs(cell: dict[str, Any]) -> list[dict[str, Any]]:
@@ -74,6 +74,11 @@ def _content(path: Path) -> bytes:
 
 def submitted_cells(content: bytes, file: str) -> list[Cell]:
     """Return the cells' text and nbgrader marks, and how each went when it was last run."""
+    return [cell for cell, _ in _cells_and_stored(content, file)]
+
+
+def _cells_and_stored(content: bytes, file: str) -> list[tuple[Cell, dict[str, Any]]]:
+    """Every reader comes this way, so none of them meets the code that a Colab copy adds."""
     notebook = _parse(content, file)
     stored = notebook.get("cells") if isinstance(notebook, dict) else None
     if not isinstance(stored, list) or not all(isinstance(cell, dict) for cell in stored):
@@ -83,7 +88,12 @@ def submitted_cells(content: bytes, file: str) -> list[Cell]:
     cells = [_bare(cell, file) for cell in stored]
     if sum(len(cell.source) for cell in cells) > MAX_TYPED:
         raise CannotGradeError(f"{file} has more than {MAX_TYPED:,} characters in its cells.")
-    return cells
+    own = (replace(cell, source=without_added_code(cell.source)) for cell in cells)
+    return [
+        (cell, each)
+        for cell, whole, each in zip(own, cells, stored, strict=True)
+        if cell.source.strip() or cell.name or not has_added_code(whole.source)
+    ]
 
 
 def read_course_notebook(path: Path) -> Notebook:

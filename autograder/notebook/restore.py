@@ -52,8 +52,8 @@ class Restored:
 def restore(cells: Sequence[Cell], unit: Unit) -> Restored:
     draft = Restored(unit)
     # Answer cells are known by what they define, and twins only by their ids.
-    texts = [part.text for part in unit.cells]
-    by_text = {p.text: p for p in unit.cells if not p.is_answer and texts.count(p.text) == 1}
+    texts = [text for part in unit.cells for text in part.texts]
+    by_text = {t: p for p in unit.cells if not p.is_answer for t in p.texts if texts.count(t) == 1}
     for cell in cells:
         _take(draft, cell, unit.by_name.get(cell.name) or _known_by_text(cell, by_text))
     draft.later = added_later(unit.cells, cells, {cell.origin for cell in draft.cells})
@@ -76,6 +76,8 @@ def restore(cells: Sequence[Cell], unit: Unit) -> Restored:
             _lift_above(draft, part, following)
     for entry in unit.entries:
         _mend_spelling(draft, entry.name)
+    if not any(cell.name for cell in cells):  # that is an editor's doing, and no damage
+        draft.done.pop(_RECOGNIZED, None)
     return draft
 
 
@@ -113,7 +115,7 @@ def _take(draft: Restored, cell: Cell, part: Cell | None) -> None:
     if cell.kind != part.kind:
         draft.note("Cells whose type was changed were changed back", part)
     taken = _standing_for(part, cell, draft.unit)
-    if part.is_answer or cell.is_as_released or cell.text in (part.text, taken.text):
+    if part.is_answer or cell.is_as_released or cell.text in (*part.texts, taken.text):
         draft.cells.append(taken)
     else:
         draft.note("Read-only cells that were edited were restored", part)
@@ -122,7 +124,7 @@ def _take(draft: Restored, cell: Cell, part: Cell | None) -> None:
 
 def _with_edits(part: Cell, taken: Cell, own: Cell) -> list[Cell]:
     """Keep what was typed into a read-only cell, as some editors allow, in a cell beside it."""
-    original = {squeezed(line) for line in part.source.splitlines()}
+    original = {squeezed(line) for text in part.wordings for line in text.splitlines()}
     lines = (_FENCE.sub("", own.source) if part.is_code else own.source).splitlines()
     added = "\n".join(line for line in lines if squeezed(line) not in original)
     if not added.strip():

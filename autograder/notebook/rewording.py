@@ -26,15 +26,19 @@ def rewording(name: str, given: Sequence[Cell], draft: Restored) -> Rewording:
         return Rewording.RENAMED
     prompt = unit.cells[unit.cells.index(unit.by_name[name]) - 1]
     old = theirs.get(prompt.name, prompt)
-    then, now = (_task(each) for each in (old if old.is_as_released else prompt, prompt))
-    if _figures(then) != _figures(now):
+    then, now = _tasks(old if old.is_as_released else prompt)[0], _tasks(prompt)
+    if _figures(then) not in map(_figures, now):
         return Rewording.FIGURES
-    return Rewording.WORDS if then != now or gone & answer.names.reads else Rewording.NONE
+    return Rewording.WORDS if then not in now or gone & answer.names.reads else Rewording.NONE
 
 
-def _task(prompt: Cell) -> str:
+def _tasks(prompt: Cell) -> list[str]:
+    return [""] if prompt.is_code else list(map(_task, prompt.wordings))
+
+
+def _task(prompt: str) -> str:
     """Leave out the heading, links and hint, which can change while the task stays the same."""
-    asked = "" if prompt.is_code else prompt.source.split("<details>")[0]
+    asked = prompt.split("<details>")[0]
     return squeezed(re.sub(r"(?m)^#.*|\[[^\]\n]{0,200}\]\([^)\n]{0,300}\)", "", asked))
 
 

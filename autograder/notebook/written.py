@@ -189,7 +189,7 @@ def _has_a_sentence(code: Cell) -> bool:
 
 
 def _is_prose(cell: Cell, draft: Restored) -> bool:
-    if not cell.text or any(part.text == cell.text for part in draft.unit.cells):
+    if not cell.text or any(cell.text in part.texts for part in draft.unit.cells):
         return False
     if not cell.is_code:
         return True

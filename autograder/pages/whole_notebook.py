@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from autograder.notebook.cell import Cell, cells_of
@@ -51,7 +51,8 @@ def as_handed_in(folder: CourseFolder, student: Standing) -> Sequence[Cell] | No
 
 def passages(unit: Unit, cells: Sequence[Cell], *, with_id: bool) -> list[Passage]:
     """Leave out the tests, and unless asked the cell in which the student gives their id."""
-    released = {cell.text for cell in (*unit.cells, *map(inert, unit.cells))}
+    ours = [replace(cell, source=text) for cell in unit.cells for text in cell.wordings]
+    released = {cell.text for cell in (*ours, *map(inert, ours))}
     tests = {cell.text for cell in (*unit.cells, *unit.solved.values()) if cell.is_test}
     found = []
     for cell in cells:

@@ -1,15 +1,16 @@
 """The last cell of an assignment: is the whole notebook ready to hand in?"""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from course.check import verdicts
-from course.check.outdated import RUN_ALL, outdated
+from course.check.outdated import outdated
 from course.check.own_report import to_hand_in
 from course.check.question import typed_id
 from course.check.run_order import out_of_order
-from course.check.saved import SavedNotebook, SavedQuestion, saved_notebook
+from course.check.saved import SavedNotebook, SavedQuestion, carried_questions, saved_notebook
 from course.check.say import CheckState, Said, markup, show
+from course.colab import menus
 from course.errors import CourseError, grading, validating
 from course.journal import Journal
 from course.journal import current as current_journal
@@ -54,17 +55,28 @@ def _verdict(rows: list[_Row], *, saw_all: bool) -> tuple[CheckState, str, str]:
         listed = ", ".join(label[0].lower() + label[1:] for label in to_do)
         step = f"See to {listed}." if len(to_do) <= 5 else "See to the lines marked ✗."
         if to_do == [_ORDER]:
-            step = f"One step is left: choose {RUN_ALL}."
+            step = f"One step is left: choose {_run_all()}."
         return CheckState.PROBLEM, "Not ready to hand in", step
+    data = f" together with {', '.join(to_hand_in)}" if to_hand_in else ""
+    if menus.in_colab():
+        step = (
+            "Colab does not show this cell what you wrote in text cells, or edited and did not "
+            f"run. Look over your written work, and choose {_run_all()} if you have not just done "
+            f"so. Then choose {menus.DOWNLOAD}, and hand in that file{data}. {_ONLY_FORM}"
+        )
+        return CheckState.NOTE, "Nothing amiss so far", step
     if not saw_all:
         step = (
             "The notebook's file cannot be read from here, so this lists only the self-checks "
             "that have run. Restart and run all cells, and look over your written answer."
         )
         return CheckState.NOTE, "Nothing amiss so far", step
-    data = f" together with {', '.join(to_hand_in)}" if to_hand_in else ""
     step = f"Save the notebook, and hand in that file{data}. {_ONLY_FORM}"
     return CheckState.FINE, "Ready to hand in", step
+
+
+def _run_all() -> str:
+    return menus.here(menus.RESTART_AND_RUN)
 
 
 def _id(journal: Journal, saved: SavedNotebook | None) -> list[_Row]:
@@ -81,13 +93,19 @@ def _id(journal: Journal, saved: SavedNotebook | None) -> list[_Row]:
 
 def _questions(journal: Journal, saved: SavedNotebook | None) -> list[_Row]:
     rows = []
-    for number, question in enumerate((saved and saved.questions) or _as_checked(), start=1):
+    questions = (saved and saved.questions) or _as_carried() or _as_checked()
+    for number, question in enumerate(questions, start=1):
         said = _state(journal, question)
         named = f"`{question.name}`" if question.name.isidentifier() else "Written answer"
         label = question.title or f"{number}. {named}"
         advice = "" if said.state is CheckState.FINE else said.message
         rows.append(_Row(label, said.state, said.state.heading, advice))
     return rows
+
+
+def _as_carried() -> list[SavedQuestion]:
+    """What a student has written cannot be seen, so it is not called missing."""
+    return [replace(question, is_written=True) for question in carried_questions()]
 
 
 def _as_checked() -> list[SavedQuestion]:
@@ -118,12 +136,14 @@ def _state(journal: Journal, question: SavedQuestion) -> Said:
 
 
 def _failures(journal: Journal) -> list[_Row]:
+    # Colab does not tell the kernel that a cell has been deleted.
+    gone = f" If you have deleted it, choose {_run_all()}." * menus.in_colab()
     rows = [
         _Row(
             f"Cell [{run.count}]",
             CheckState.PROBLEM,
             "Failed",
-            f"It begins `{_first_line(run.source)}`, and stopped with `{run.failure.error}`.",
+            f"It begins `{_first_line(run.source)}`, and stopped with `{run.failure.error}`.{gone}",
         )
         for run in journal.latest.values()
         if run.failure and not run.checks
@@ -133,7 +153,7 @@ def _failures(journal: Journal) -> list[_Row]:
 
 def _order(journal: Journal, saved: SavedNotebook | None) -> _Row:
     if sign := out_of_order(journal, saved):
-        return _Row(_ORDER, CheckState.PROBLEM, "Not in order", f"{sign} Choose {RUN_ALL}.")
+        return _Row(_ORDER, CheckState.PROBLEM, "Not in order", f"{sign} Choose {_run_all()}.")
     if saved is None and not validating():
         return _Row(_ORDER, CheckState.NOTE, "Not known")
     return _Row(_ORDER, CheckState.FINE, "Once, from the top")

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from course.check import after_failure
 from course.check.outdated import old_sample, outdated
 from course.check.saved import SavedNotebook
+from course.colab import menus
 from course.journal import CellRun, Journal, Origin
 from course.names import misspelling
 from course.record import ID_CELL
@@ -13,10 +14,7 @@ _MEND_ID = (
     f'The cell with your id stopped with an error. Write it as `{ID_CELL} = "your id"`, with both '
     "quotes. Then run that cell, and the set-up cell below it."
 )
-_FROM_THE_TOP = (
-    "The set-up cell has not been run since Python last started. Click this cell, and choose "
-    "Run → Run All Above Selected Cell."
-)
+_NO_SET_UP = "The set-up cell has not been run since Python last started."
 
 
 def own_run(journal: Journal, name: str) -> CellRun | None:
@@ -39,7 +37,7 @@ def set_up_step(journal: Journal, name: str, *, own_sample: bool) -> str:
         return "Run the cell with your id, then the set-up cell below it, then this answer's."
     imported = any(run.names.imports for run in journal.runs if not run.checks)
     if not imported and journal.namespace.get(name, ...) is ...:
-        return _FROM_THE_TOP
+        return f"{_NO_SET_UP} Click this cell, and choose {menus.here(menus.RUN_ABOVE)}."
     if not own_sample:
         return ""
     if (typed := own_run(journal, ID_CELL)) and typed.failure:

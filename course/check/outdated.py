@@ -3,8 +3,6 @@
 from course.journal import Journal, Origin
 from course.record import ID_CELL
 
-RUN_ALL = "Kernel → Restart Kernel and Run All Cells"
-
 
 def old_sample(journal: Journal) -> str:
     """Say so if the id has been typed or changed since the set-up cell drew from it."""

@@ -6,6 +6,7 @@ from course.check import shapes, verdicts
 from course.check.answers import Answer
 from course.check.question import Question
 from course.check.say import CheckState, Said
+from course.colab.menus import in_colab
 from course.journal import current as current_journal
 from course.own_data import files_named, is_near
 
@@ -23,10 +24,11 @@ def _look(name: str, answer: Answer) -> Said:
     journal = current_journal()
     named = files_named(run.source for run in journal.latest.values()) if journal else []
     if far := [path for path in named if not is_near(path)]:
+        put = "Upload the file" if in_colab() else "Put the file in this notebook's folder"
         return Said(
             CheckState.PROBLEM,
             f"Grading runs on another computer, with no internet, where `{far[0]}` does not exist. "
-            "Put the file in this notebook's folder, and read it by its name alone.",
+            f"{put}, and read it by its name alone.",
         )
     to_hand_in[:] = there = [f"`{path}`" for path in named if Path(path).is_file()]
     files = f"Hand in {', '.join(there)} with" if there else "No data file is named in"

@@ -9,6 +9,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from course.colab.added_code import without_added_code
+from course.colab.arrival import CONTENTS
+from course.data_files import IS_CARRIED, PACKAGE
 from course.errors import validating
 from course.journal import CellRun
 from course.record import ID_CELL
@@ -39,6 +42,10 @@ class SavedNotebook:
     cells: list[SavedCell]
     time: float
 
+    @classmethod
+    def of(cls, notebook: Mapping[str, Any], time: float = 0.0) -> "SavedNotebook":
+        return cls([_cell(stored) for stored in notebook["cells"]], time)
+
     def shows_edit_since(self, run: CellRun) -> bool:
         """Say whether the file is newer than this run, and has other text in its cell."""
         cells = [cell for cell in self.cells if cell.id == run.cell]
@@ -65,15 +72,20 @@ def saved_notebook(namespace: Mapping[str, Any]) -> SavedNotebook | None:
     if not place or validating():
         return None
     try:
-        cells = [_cell(stored) for stored in json.loads(Path(place).read_bytes())["cells"]]
-        return SavedNotebook(cells, Path(place).stat().st_mtime)
+        return SavedNotebook.of(json.loads(Path(place).read_bytes()), Path(place).stat().st_mtime)
     except (OSError, ValueError, KeyError, TypeError):  # renamed, or being written just now
         return None
 
 
+def carried_questions() -> list[SavedQuestion]:
+    """Return the questions as they were handed out, if this is a Colab copy."""
+    contents = json.loads((PACKAGE / CONTENTS).read_bytes()) if IS_CARRIED else {}
+    return [SavedQuestion(**each) for each in contents.get("questions", ())]
+
+
 def _cell(stored: Mapping[str, Any]) -> SavedCell:
     marks = stored["metadata"].get("nbgrader", {})
-    source, is_code = "".join(stored["source"]), stored["cell_type"] == "code"
+    source, is_code = without_added_code("".join(stored["source"])), stored["cell_type"] == "code"
     name, is_locked = marks.get("grade_id", ""), bool(marks.get("locked"))
     return SavedCell(stored.get("id", ""), source, is_code, name, is_locked)
 

@@ -7,7 +7,7 @@ from course.check import next_step, workspace
 from course.check.answers import Answer, Missing, Plot
 from course.check.describe_plot import describe_plot
 from course.check.question import NO_ID, Question
-from course.check.saved import SavedNotebook, saved_notebook
+from course.check.saved import SavedNotebook, carried_questions, saved_notebook
 from course.check.say import CheckState, Said, say
 from course.errors import grading
 from course.journal import Journal, Origin
@@ -97,4 +97,4 @@ def _of_notebook(
 
 
 def _answers(saved: SavedNotebook | None) -> set[str]:
-    return {*checked, *(each.name for each in (saved.questions if saved else ()))}
+    return {*checked, *(each.name for each in (saved.questions if saved else carried_questions()))}

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from course.data_files import PACKAGE
 from course.errors import CourseError
 from course.practice import turn_taking, views
 from course.practice.problems import SUFFIX, Pool, Problem, read_pool
@@ -132,13 +133,15 @@ def load(unit: str | Path, progress: str | Path | None = None) -> Practice:
     path = _pool_file(unit).absolute()
     pool = read_pool(path)
     home = path.parents[1] if path.parent.name == POOLS else path.parent
+    if home == PACKAGE:  # a Colab copy's, which is unpacked afresh for each kernel
+        home = Path.cwd()
     return Practice(pool, Path(progress or home / PROGRESS / f"{pool.unit}.jsonl").absolute())
 
 
 def _pool_file(unit: str | Path) -> Path:
     name, here = f"{unit}{SUFFIX}", Path.cwd()
     above = (folder / "practice" / POOLS / name for folder in (here, *here.parents))
-    for path in (Path(unit), here / name, here / POOLS / name, *above):
+    for path in (Path(unit), here / name, here / POOLS / name, *above, PACKAGE / POOLS / name):
         if path.is_file():
             return path
     raise CourseError(

@@ -5,9 +5,19 @@ from collections.abc import Mapping
 from functools import cache
 from typing import NamedTuple
 
-from rapidfuzz import process
-from rapidfuzz.distance import OSA
-from spellchecker import SpellChecker
+from course.data_files import IS_CARRIED
+
+try:
+    from rapidfuzz import process
+    from rapidfuzz.distance import OSA
+    from spellchecker import SpellChecker
+except ImportError:
+    # A Colab copy installs them, and does without if it cannot. Grading never does without.
+    if not IS_CARRIED:
+        raise
+    _CAN_MEND = False
+else:
+    _CAN_MEND = True
 
 _OPPOSITES = ("a", "ab", "anti", "de", "dis", "il", "im", "in", "ir", "non", "un")
 _RAREST = 50  # the count of a word that is listed, but was hardly ever seen in use
@@ -32,6 +42,8 @@ def mended(word: str, known: Mapping[str, frozenset[str]]) -> Mended:
         stem = word.removesuffix(ending) + singular
         if word.endswith(ending) and len(stem) > 2 and stem in known:
             return Mended(stem)
+    if not _CAN_MEND:
+        return Mended(word)
     near = [
         ((slips, _slip(form, other)), other)
         for form in {word, word.removesuffix("s") if len(word) > 4 else word}

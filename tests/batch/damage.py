@@ -99,7 +99,7 @@ def _cells(work):
         "new-cell-at-top": Case(add(work(slope=None), "setup", SLOPE)),
         "new-cell-at-end": Case(add(work(slope=None), "why_qr_test", SLOPE)),
         "new-cell-instead": Case(delete(add(work(), "slope", SLOPE), "slope")),
-        "metadata-lost": Case(without_metadata(work()), says="lost their labels"),
+        "metadata-lost": Case(without_metadata(work())),
         "only-code-pasted": Case(only(*BARE), says="put back"),
         "all-in-one-cell": Case(one_cell),
         "answer-as-markdown": Case(edit(work(), "slope", cell_type="markdown"), says="type"),
