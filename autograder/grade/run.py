@@ -71,6 +71,7 @@ class Tested:
     misplaced: bool = False  # its name did not hold it at the test, so later cells did not get it
     copied: Sequence[Copied] = ()
     fault: str = ""  # what is wrong with the test. It may quote a key.
+    other_version: str = ""  # what stopped a call, and another version of a library allows
 
     @property
     def is_sound(self) -> bool:
@@ -132,6 +133,7 @@ class Run:
             next(filter(None, [*(s.done.error for s in failed), *(c.error for c in calls)]), ""),
             next((call.unavailable for call in calls if call.unavailable), ""),
             value.rescued,
+            other_version=next(filter(None, (call.other_version for call in calls)), ""),
         )
 
     def close(self) -> None:

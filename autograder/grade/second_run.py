@@ -6,8 +6,9 @@ one would print the key. What leaves is a `Fared`, which has no room for text.
 
 from collections.abc import Collection, Mapping
 from contextlib import closing, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from autograder.grade.other_version import stopped_by_version
 from autograder.grade.run import Job, Run, Tested
 from autograder.grade.typed import Printed, printed, retyped
 from autograder.notebook.cell import Cell
@@ -29,6 +30,7 @@ class Fared:
     explained: bool = False  # known mistakes, or a misspelling, account for all that it lost
     in_the_fit: frozenset[str] = frozenset()  # those of its mistakes that are on that list
     outcome: int = 0  # equal in two runs that came to the same thing
+    other_version: bool = False  # it met an error that another version of a library lacks
 
     @classmethod
     def of(cls, tested: Tested) -> "Fared":
@@ -110,7 +112,9 @@ class SecondRun(Run):
         name, tested = entry.name, self._as_it_ran[entry.name]
         affected = spoiled_answers(tested, self._as_it_ran) or tested.sources.changes(*ALL)
         if name in self._waiting:
-            self._found[name] = Fared.of(tested := self.test(test))
+            tested = self.test(test)
+            other = not tested.result.is_right and bool(stopped_by_version(tested, self.flow))
+            self._found[name] = replace(Fared.of(tested), other_version=other)
             self._waiting.remove(name)
         elif name in self._used and (affected or entry.kind.startswith(("number", "model"))):
             tested = self.test(test)  # later tests ask with which digits, or coding, it passed

@@ -11,6 +11,7 @@ from functools import cached_property
 
 from autograder.grade.first_run import FirstRun
 from autograder.grade.flow import Binding, Effect
+from autograder.grade.other_version import altered_by_version, stopped_by_version
 from autograder.grade.run import Tested
 from autograder.grade.second_run import Fared, spoiled_answers
 from autograder.notebook.cell import Cell
@@ -40,6 +41,8 @@ class Unseen:
         there = tested.sources.test.cell.saved if is_called else answer.saved
         failed_there = bool(there and there.failed)  # and so was there for the student to see
         own_mistake = last.explained and not last.crashed and last.score != entry.points
+        if difference := self._version_difference(tested, last):
+            yield Reason.OTHER_VERSION, difference
         if not own_mistake and not (failed_there and last.crashed):
             yield from ((Reason.UNAVAILABLE, what) for what in _unavailable(tested))
         if (result.sample_id or result.needs_id) and self._has_other_id(tested):
@@ -58,6 +61,15 @@ class Unseen:
             yield Reason.OTHER_VALUE, ""
         if not (same or own_mistake or (failed_there and result.crashed)):
             yield from ((Reason.RUN_ORDER, name) for name in self._out_of_order(tested))
+
+    def _version_difference(self, tested: Tested, last: Fared) -> str:
+        if stopped := stopped_by_version(tested, self.run.flow):
+            return stopped
+        if last.other_version:  # no text may leave the second run
+            return "an error that it meets once the earlier answers are put right"
+        # A known mistake is no excuse here: a step that did nothing looks like one left out.
+        is_blank = tested.result.status is Status.NOT_ATTEMPTED
+        return "" if is_blank else altered_by_version(tested, self.run.flow)
 
     def _signs_of_an_answer(self, entry: Entry, tested: Tested) -> Iterator[Sign]:
         draft = self.run.job.draft

@@ -18,7 +18,11 @@ def with_troubles(tested: Tested, steps: Sequence[Step]) -> Tested:
     what = first.failure or f"needs what the grader lacks ({first.done.unavailable})"
     said = f"The cell that begins `{start}` {what}."
     saved = first.cell.saved
-    if saved and saved.failed and not first.stopped:
+    if first.done.other_version:
+        result = replace(tested.result, notes=()).held(
+            Reason.OTHER_VERSION, first.done.other_version
+        )
+    elif saved and saved.failed and not first.stopped:
         result = tested.result.scored(0.0, Note(said, "cell raised an error"))
     else:
         result = replace(tested.result, notes=()).held(Reason.DOES_NOT_RUN, said)

@@ -12,6 +12,7 @@ class Reason(StrEnum):
     # Something unseen may explain it.
     UNAVAILABLE = "library or file"
     RAN_THERE = "ran for the student"
+    OTHER_VERSION = "other version"
     OTHER_VALUE = "other saved value"
     RUN_ORDER = "run order"
     WRITTEN_ELSEWHERE = "written elsewhere"
@@ -49,6 +50,10 @@ _CAUSES = _OURS | {
     Reason.RAN_THERE: (
         "This answer stops with an error here, but not in the saved notebook. It may need a cell "
         "that was changed or deleted since, or another version of a library."
+    ),
+    Reason.OTHER_VERSION: (
+        "This answer may work with other versions of Python's libraries than the grader's, such "
+        "as Colab's. They differ on {}."
     ),
     Reason.OTHER_VALUE: "This answer had another value when its self-check last ran.",
     Reason.RUN_ORDER: "The cells that set `{}` were last run in another order than they stand in.",

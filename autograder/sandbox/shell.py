@@ -27,6 +27,7 @@ from autograder.sandbox.outputs import Collector
 from autograder.sandbox.wire import CellDone, Output
 from course.check.calls import names_in_code
 from course.data_files import DataError
+from course.versions.one_sided import allowed_elsewhere
 
 NO_SHELL = "[Shell commands are not run during grading.]"
 _IMAGES = ("image/png", "image/jpeg")
@@ -132,6 +133,9 @@ class NotebookShell(InteractiveShell):
         done = replace(done, unavailable=self._unavailable, unbound=listed(self._unbound))
         if error is None:
             return done
+        frames = traceback.walk_tb(error.__traceback__)
+        line = next((line for frame, line in frames if frame.f_globals is self.names), 0)
+        done = replace(done, error_line=line, other_version=allowed_elsewhere(error))
         traceback.clear_frames(error.__traceback__)  # they may hold what filled the memory
         name = "SyntaxError" if isinstance(error, SyntaxError) else type(error).__name__
         text = error.msg if isinstance(error, SyntaxError) else error

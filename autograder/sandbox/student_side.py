@@ -161,7 +161,9 @@ class _Answers(LocalWorkspace):
     def _call(self, call: Call) -> Value:
         outcome = self.call(call.name, packing.unpack_arguments(call.arguments))
         wanted = f"{outcome.error}: {outcome.error_text}" * (outcome.error in UNAVAILABLE_IN_CALL)
-        return Value(packing.pack_outcome(outcome), outcome.error[:100], wanted)
+        return Value(
+            packing.pack_outcome(outcome), outcome.error[:100], wanted, outcome.other_version
+        )
 
     def _use_model(self, model: UseModel) -> CellDone:
         self._models = self._models or self._names.as_set_up()

@@ -78,6 +78,8 @@ class CellDone(Message, frozen=True):
     outputs: Annotated[list[Output], msgspec.Meta(max_length=MAX_OUTPUTS + 2)] = []
     error: _Short = ""  # the class of the exception that ended the cell
     error_text: _Short = ""
+    error_line: int = 0  # of the cell, or 0 if none of it ran
+    other_version: _Short = ""  # what in that error another version of a library allows
     unavailable: _Short = ""  # the error of a statement that needs the student's own machine
     unbound: _Names = []  # what such statements would have bound, with "*" for anything
     read: _Names = []  # before the cell bound them itself
@@ -111,6 +113,7 @@ class Value(Message, frozen=True):
     payload: bytes
     error: _Short = ""
     unavailable: _Short = ""
+    other_version: _Short = ""
     read: _Names = []  # by a function that was fetched
     aliases: _Names = []
     fingerprint: _Short = ""

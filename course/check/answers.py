@@ -101,6 +101,7 @@ class Outcome:
     value: Answer
     error: str = ""  # the exception's class, if it raised one
     error_text: str = ""
+    other_version: str = ""  # what in that error another version of a library allows
     stopped: str = ""  # the limit that it ran into, completing "Your function ...", if any
     printed: bool = False
     routine: str = ""  # the first ready-made routine that it used

@@ -19,6 +19,7 @@ import pandas as pd
 from course.check.answers import Answer, Missing, Outcome
 from course.check.describe import describe
 from course.check.describe_fit import is_fit
+from course.versions.one_sided import allowed_elsewhere
 
 READY_MADE_LIBRARIES = {"statsmodels": "statsmodels", "sklearn": "scikit-learn", "patsy": "patsy"}
 READY_MADE_NAMES = {
@@ -90,7 +91,7 @@ def watched_call(
     watch, printed = _Watch(namespace), _Discard()
     fresh = copy.deepcopy(list(arguments))
     value: Answer = Missing()
-    error = error_text = ""
+    error = error_text = other_version = ""
     with (
         warnings.catch_warnings(action="ignore"),
         contextlib.redirect_stdout(printed),
@@ -106,6 +107,7 @@ def watched_call(
             value = describe(returned)
         except (Exception, SystemExit) as raised:
             error, error_text = type(raised).__name__, str(raised)[:200]
+            other_version = allowed_elsewhere(raised)
     read = watch.globals_read()
     data = tuple(name for name, held in read.items() if _is_data(held))
     single = tuple(name for name, held in read.items() if isinstance(held, numbers.Real))
@@ -113,6 +115,7 @@ def watched_call(
         value,
         error=error,
         error_text=error_text,
+        other_version=other_version,
         printed=printed.used,
         routine=watch.routine,
         answers_called=tuple(n for n, code in other_answers.items() if id(code) in watch.seen),

@@ -13,6 +13,7 @@ from course.errors import grading
 from course.journal import Journal, Origin
 from course.journal import current as current_journal
 from course.record import ID_CELL
+from course.versions.positions import picking_by_position
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,9 @@ def run(question: Question, look: Callable[[Answer], Said], *, draws: bool = Fal
     is_fine = question.own_sample and said.state is CheckState.FINE
     if is_fine and (doubt := next_step.unused_sample(journal, question.name)):
         said = replace(said, message=f"{said.message} {doubt}")
+    own = next_step.own_run(journal, question.name) if said.state is CheckState.FINE else None
+    if own and (step := picking_by_position(own.source, journal.namespace)):
+        said = Said(CheckState.UNCLEAR, step, [said.message, *said.details])
     checked[question.name] = Checked(said, journal.origins.get(question.name), len(journal.runs))
     say(said, answer)
 

@@ -33,9 +33,10 @@ def arrive(package: Path) -> None:
         for name in [name for name in sys.modules if name.partition(".")[0] == "course"]:
             del sys.modules[name]
         sys.path.insert(0, str(package.parent))
-    from course.data_files import FOLDER_NAME, IS_CARRIED, PACKAGE, DataError
+    from course.data_files import FOLDER_NAME, PACKAGE, DataError
 
-    if IS_CARRIED and (wanted := _take_uploads(contents["uploads"], PACKAGE / FOLDER_NAME)):
+    uploads = contents["uploads"] if (PACKAGE / CONTENTS).is_file() else {}  # or a kit has them
+    if wanted := _take_uploads(uploads, PACKAGE / FOLDER_NAME):
         raise DataError(
             f"Too large to come inside this notebook: {', '.join(wanted)}. Upload each, unchanged, "
             f"from the kit's {FOLDER_NAME} folder, with the folder icon on the left. Then run "
@@ -44,8 +45,8 @@ def arrive(package: Path) -> None:
     print("Ready. Go on to the next cell.")
     if lacking:
         print(
-            f"{' and '.join(lacking)} could not be installed, so a self-check may not recognize a "
-            "misspelt word. That changes no grade. To try again, restart and run all."
+            f"Could not install {' and '.join(lacking)}. To try again, restart and run all. "
+            "Self-checks work all the same, but may not recognize a misspelt word. Grading will."
         )
 
 
@@ -83,7 +84,8 @@ def _take_uploads(digests: Mapping[str, str], data: Path) -> list[str]:
     here, wanted = Path.cwd(), []
     for name, digest in digests.items():
         # A second upload of a file is saved as "NAME (1)".
-        places = [data / name, here.parent / data.name / name, *here.glob(f"*{Path(name).suffix}")]
+        places = [data / name, *(up / data.name / name for up in here.parents)]
+        places += [*here.glob(f"*{Path(name).suffix}")]
         found = (p for p in places if p.is_file() and _digest(p) == digest)
         if (source := next(found, None)) is None:
             wanted.append(name)
