@@ -27,6 +27,17 @@ lint: $(INSTALLED)
 	"$(BIN)/mypy"
 	"$(BIN)/lint-imports" --no-cache
 
+# Run the kit's Colab copies on Colab's versions. Its Python is 3.13, so take that if it is here.
+.PHONY: test-colab
+test-colab: $(INSTALLED) .venv/colab/installed
+	COLAB_PYTHON=.venv/colab/bin/python "$(BIN)/pytest" -n 2 tests/colab/on_its_versions.py
+
+.venv/colab/installed: tests/colab/requirements.txt $(INSTALLED)
+	for python in python3.13 $(wildcard $(HOME)/.pyenv/versions/3.13.*/bin/python) "$(BIN)/python"; \
+		do "$$python" -m venv --clear .venv/colab 2>/dev/null && break; done
+	.venv/colab/bin/python -m pip install --quiet --no-compile -r $<
+	touch $@
+
 # Refresh the stored outputs. This needs the real data.
 notebooks: $(INSTALLED)
 	"$(BIN)/python" -c "from course import data; data.elephants()"

@@ -1,6 +1,6 @@
 """Whether an answer that is not right may have been right on another version of pandas.
 
-Colab has pandas 2, and the grader usually 3. An error tells for itself (`course.versions.one_sided`).
+Colab has pandas 2, and the grader usually 3. An error tells for itself: see `course.versions`.
 Code that runs on both with different results gives no sign, so that is read from its text.
 """
 

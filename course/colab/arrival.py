@@ -56,7 +56,8 @@ def _add_libraries(needs: Mapping[str, str]) -> list[str]:
         return []
     name = hashlib.sha256(repr((sys.version, missing)).encode()).hexdigest()[:12]
     try:
-        home = Path.home() / ".cache" / "regression-course" / f"libraries-{name}"
+        cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+        home = cache / "regression-course" / f"libraries-{name}"
         if not home.is_dir():
             _install(missing, home)
     except (OSError, RuntimeError, subprocess.SubprocessError):

@@ -82,6 +82,7 @@ def test_a_kit_holds_what_students_need_and_no_key(week):
         "vocabulary.toml",
         wheel,
         *notebooks,
+        *(f"colab/{name}" for name in notebooks),  # tests/colab/ looks inside these
         *data,
     }
     assert data.items() <= files.items()

@@ -1,0 +1,70 @@
+"""The version rule, where it meets the rest of the policy. `make test-colab` tries many errors."""
+
+import nbformat
+import pandas as pd
+import pytest
+from nbformat.v4 import new_output
+
+from autograder.grade import Grader, other_version
+from autograder.notebook.cell import cell_id
+from autograder.questions.reasons import Reason
+from autograder.store.inputs import load_unit
+from tests.support import new_course, solved
+
+pytestmark = pytest.mark.skipif(pd.__version__.startswith("2."), reason="these run on pandas 2")
+UNIT = "02-reading-estimates"
+BY_POSITION = "centered_intercept = air_fit.params[0] + 6 * air_fit.params[1]"
+
+
+@pytest.fixture(scope="module")
+def graded(tmp_path_factory):
+    folder = new_course(tmp_path_factory.mktemp("course"), UNIT)
+    with Grader(load_unit(folder, UNIT)) as grader:
+
+        def grade(outputs=None, **answers):
+            notebook = solved(UNIT, **answers)
+            for cell in notebook.cells if outputs is not None else ():
+                if cell_id(cell) in answers:
+                    cell.update(execution_count=1, outputs=outputs)
+            nbformat.write(notebook, folder.root / "work.ipynb")
+            return grader.grade(folder.root / "work.ipynb").results
+
+        yield grade
+
+
+@pytest.mark.parametrize("outputs", [None, [], [new_output("error", ename="E", evalue="")]])
+def test_it_is_held_with_its_cause_whatever_was_saved(graded, outputs):
+    result = graded(outputs, centered_intercept=BY_POSITION)["centered_intercept"]
+    assert result.reason is Reason.OTHER_VERSION and "`[0]` for `.iloc[0]`" in result.cause
+
+
+def test_a_function_is_held_and_a_later_answer_keeps_its_points(graded):
+    results = graded(
+        standardize="def standardize(x):\n    d = pd.Series(x).describe()\n    return (x - d[1]) / d[2]",
+        my_slope="my_slope = smf.ols('daily_aqi ~ avg_wind', mine).fit().params[1]",
+    )
+    assert results["standardize"].reason is results["my_slope"].reason is Reason.OTHER_VERSION
+    assert results["my_standardized_slope"].is_right
+
+
+def test_an_error_that_only_the_second_run_reaches_is_held_without_its_text(graded):
+    result = graded(air_fit=None, centered_intercept=BY_POSITION)["centered_intercept"]
+    assert result.reason is Reason.OTHER_VERSION and "[0]" not in result.cause
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "centered_intercept = air_fit.params['intercept']",
+        "centered_intercept = air_fit.params[2]",
+        "centered_intercept = 1\nprint(air_fit.params[0])",
+        "air['avg_wind'][0] = 1\ncentered_intercept = air['wnd'].mean()",
+    ],
+)
+def test_a_mistake_on_both_versions_loses_its_points(graded, code):
+    assert graded(centered_intercept=code)["centered_intercept"].score == 0
+
+
+def test_a_tidy_notebook_is_not_looked_into(graded, monkeypatch):
+    monkeypatch.setattr(other_version, "_up_to", lambda *_: pytest.fail("looked into"))
+    assert all(result.is_right for result in graded().values())
