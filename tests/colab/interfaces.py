@@ -1,6 +1,6 @@
 """List the parts of pandas' and NumPy's interfaces that only one of two Pythons has.
 
-    python tests/colab/interfaces.py .venv-colab/bin/python > course/versions/only_in_one.txt
+    python tests/colab/interfaces.py .venv/colab/bin/python > course/versions/only_in_one.txt
 
 Without an argument it lists all that this Python has.
 """

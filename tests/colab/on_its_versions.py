@@ -134,7 +134,7 @@ def test_what_only_colab_allows_is_held_and_mistakes_are_scored():
 
 
 def test_sliders_folds_and_the_panel_in_a_classic_notebook(browser, env, tmp_path):
-    """Colab's own page cannot be had. This one draws widgets with the same version of ipywidgets."""
+    """Colab's own page cannot be had. This one draws widgets with the same ipywidgets."""
     made = copies(support.new_course(tmp_path / "course", unit := "03-least-squares"), unit)
     lecture, practice = (
         made[f"lectures/lecture-{unit}.ipynb"],

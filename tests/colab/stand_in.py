@@ -68,6 +68,7 @@ def errors(notebook):
 
 def environment(cache):
     """Nothing in it leads to this checkout or to its data."""
+    cache.mkdir(exist_ok=True)
     kept = {n: v for n, v in os.environ.items() if not n.startswith(("REGCOURSE", "PYTHONPATH"))}
     return kept | {"XDG_CACHE_HOME": str(cache), "IPYTHONDIR": str(cache / "ipython")}
 
@@ -89,10 +90,9 @@ class Session:
                 continue
             if message["msg_type"] in _OUTPUTS:
                 cell.outputs.append(nbformat.v4.output_from_msg(message))
+            elif message["msg_type"] == "execute_input":
+                cell.execution_count = message["content"]["execution_count"]
             elif message["content"].get("execution_state") == "idle":
-                cell.execution_count = client.get_shell_msg(timeout=60)["content"][
-                    "execution_count"
-                ]
                 return cell
 
     def run_all(self, notebook):

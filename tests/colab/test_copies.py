@@ -6,12 +6,14 @@ import gzip
 import json
 import random
 import re
+import shutil
 import sys
 
 import nbformat
 import pytest
 from nbformat.v4 import new_code_cell
 
+from autograder.authoring.release import release
 from autograder.grade import Grader
 from autograder.invented.notebooks import filled_in, solutions
 from autograder.kit import colab_pack
@@ -21,6 +23,7 @@ from autograder.notebook.ipynb import read_as_saved
 from autograder.notebook.outline import hidden_part, outline
 from autograder.pages.whole_notebook import passages
 from autograder.questions.reasons import Reason
+from autograder.store.folder import CourseFolder
 from autograder.store.gradebook import standings
 from autograder.store.inputs import load_unit
 from course import data_files
@@ -207,6 +210,7 @@ def test_a_copy_of_an_earlier_release_is_held_only_where_the_question_changed(so
     edit_source(
         later, "### 1. Fit the model (1 point)\\n", "### 1. Fit it to 3 (1 point)\\nUse `9`.\\n"
     )
+    release(later, UNIT)
     wrong = {"air_fit": "air_fit = 1", "my_slope": "my_slope = 1"}
     (file := tmp_path / f"{UNIT}.ipynb").write_bytes(downloaded(filled_in(solved, wrong)))
     with Grader(load_unit(later, UNIT)) as grader:
@@ -215,8 +219,10 @@ def test_a_copy_of_an_earlier_release_is_held_only_where_the_question_changed(so
     assert report.scores["my_slope"] == 0 and report.repairs == ()
 
 
-def test_it_is_collected_and_nbgrader_neither_runs_nor_shows_the_first_cell(solved, tmp_path):
-    folder = support.new_course(tmp_path / "course", UNIT)
+def test_it_is_collected_and_nbgrader_neither_runs_nor_shows_the_first_cell(
+    folder, solved, tmp_path
+):
+    folder = CourseFolder(shutil.copytree(folder.root, tmp_path / "course"))
     (place := tmp_path / "download" / "ann").mkdir(parents=True)
     (place / f"Copy of {UNIT}.ipynb").write_bytes(downloaded(solved))
     support.command("regcourse", "collect", UNIT, place.parent, cwd=folder.root)

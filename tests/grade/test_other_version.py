@@ -40,7 +40,7 @@ def test_it_is_held_with_its_cause_whatever_was_saved(graded, outputs):
 
 def test_a_function_is_held_and_a_later_answer_keeps_its_points(graded):
     results = graded(
-        standardize="def standardize(x):\n    d = pd.Series(x).describe()\n    return (x - d[1]) / d[2]",
+        standardize="def standardize(x):\n    return (x - x.mean()) / x.describe()[2]",
         my_slope="my_slope = smf.ols('daily_aqi ~ avg_wind', mine).fit().params[1]",
     )
     assert results["standardize"].reason is results["my_slope"].reason is Reason.OTHER_VERSION
