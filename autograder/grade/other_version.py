@@ -59,13 +59,13 @@ def stopped_by_version(tested: Tested, flow: Flow) -> str:
 def altered_by_version(tested: Tested, flow: Flow) -> str:
     """Return something that this answer draws on, and that gives other values on the other one."""
     own, steps = tested.sources.steps, _up_to(tested, flow)
-    modules = {name for step in steps for name in step.cell.names.imports}
-    read, code = _read_by(own) - modules, "\n".join(step.cell.source for step in steps)
+    code, tables = "\n".join(step.cell.source for step in steps), _tables_used(own)
     if any(_is_a_typo(step, code) for step in own):
         return ""
-    for said, table in _through_a_selection(steps):
-        if table in read:
-            return said
+    for step, line, table, is_chained in _through_a_selection(steps):
+        # Of a function's own names it is not known which are tables.
+        if table in tables or (is_chained and step in own and table not in flow.current):
+            return f"whether `{line}` changes `{table}`"
     code = "\n".join([code, *(step.done.error for step in own)])
     assumed = (said for step in own if not step.cell.is_set_up for said in _assumed(step, code))
     return next(assumed, "")
@@ -78,15 +78,17 @@ def _up_to(tested: Tested, flow: Flow) -> list[Step]:
     return list(dict.fromkeys([*steps[: last + 1], *tested.sources.steps]))
 
 
-def _read_by(steps: Sequence[Step]) -> set[str]:
-    return {name for step in steps for name in (*step.inputs, *step.cell.names.binds)}
+def _tables_used(steps: Sequence[Step]) -> set[str]:
+    return {name for step in steps if not step.cell.is_set_up for name in step.done.tables}
 
 
 def _left_undone(step: Step, tested: Tested) -> bool:
     """An error in a line that only shows something, below the answer's own, has cost nothing."""
     code = statements(step.cell.source.lstrip("\n"))  # as IPython numbers its lines
     names = names_in(*(each for each in code if (each.end_lineno or 0) >= step.done.error_line))
-    return not (names.binds | names.alters).isdisjoint(_read_by(tested.sources.steps))
+    if step not in (own := tested.sources.steps):
+        return not names.alters.isdisjoint(_tables_used(own))
+    return bool(names.binds | names.alters)
 
 
 def _assumed(step: Step, all_code: str) -> Iterator[str]:
@@ -98,25 +100,27 @@ def _assumed(step: Step, all_code: str) -> Iterator[str]:
 
 def _is_a_typo(step: Step, all_code: str) -> bool:
     """Say whether it failed on its syntax, or on a name that is written nowhere else."""
-    wanted = (
-        re.findall(r"'(\w+)'", step.done.error_text)[-1:] if step.done.error in _LOOKUPS else []
-    )
+    text = step.done.error_text if step.done.error in _LOOKUPS else ""
+    wanted = re.findall(r"'(\w+)'", text)[-1:]
     once = any(len(re.findall(rf"\b{name}\b", all_code)) == 1 for name in wanted)
     return once or step.done.error == "SyntaxError"
 
 
-def _through_a_selection(steps: Sequence[Step]) -> Iterator[tuple[str, str]]:
-    """Find writes into a column or slice of a table, which reach the table in pandas 2 alone."""
+def _through_a_selection(steps: Sequence[Step]) -> Iterator[tuple[Step, str, str, bool]]:
+    """Find writes into a column or slice, which reach its table in pandas 2 alone.
+
+    Yield the line, the table's name, and whether the line itself makes the selection.
+    """
     views: dict[str, str] = {}
-    code = (each for step in steps for each in statements(step.cell.source))
-    for node in (inner for statement in code for inner in ast.walk(statement)):
+    code = ((step, each) for step in steps for each in statements(step.cell.source))
+    for step, node in ((step, inner) for step, each in code for inner in ast.walk(each)):
         if isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Name):
             views[node.targets[0].id] = _table_behind(node.value)
         for written in _written_into(node):
             name = written.id if isinstance(written, ast.Name) else ""
             if table := views.get(name) or _table_behind(written):
                 line = ast.unparse(node).partition("\n")[0].replace("`", "'")[:80]
-                yield f"whether `{line}` changes `{table}`", table
+                yield step, line, table, not name
 
 
 def _written_into(node: ast.AST) -> Iterator[ast.expr]:

@@ -65,8 +65,13 @@ class Namespace(dict[str, Any]):
                     columns += [str(c) for c in now if c not in seen or not now[c].equals(seen[c])]
         self._before = {}
         read = [name for name in self._read if name in before or not hasattr(builtins, name)]
+        tables = listed(n for n in (*read, *bound) if isinstance(self.get(n), pd.DataFrame))
         return CellDone(
-            read=listed(read), bound=listed(bound), changes=changes, columns=listed(columns)
+            read=listed(read),
+            bound=listed(bound),
+            changes=changes,
+            columns=listed(columns),
+            tables=tables,
         )
 
     def keep(self, name: str, *, is_set_up: bool = False) -> None:

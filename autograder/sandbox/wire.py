@@ -87,6 +87,7 @@ class CellDone(Message, frozen=True):
     bound: _Names = []
     changes: Annotated[dict[_Short, Change], msgspec.Meta(max_length=MAX_NAMES)] = {}
     columns: _Names = []  # that it added to those tables, or changed
+    tables: _Names = []  # those of the names that it read or bound that hold a DataFrame
     skipped: bool = False
     lead_seconds: Annotated[float, msgspec.Meta(ge=0)] = 0.0  # until its last statement began
 

@@ -41,7 +41,8 @@ def carried(notebook):
 def downloaded(notebook, *, labels=True, outputs=True):
     """Return the file as Colab may save it: with its own metadata, and perhaps without ours."""
     notebook = json.loads(json.dumps(notebook))
-    notebook["metadata"] = {"colab": {"provenance": []}, "kernelspec": {"name": "python3"}}
+    kernel = {"name": "python3", "display_name": "Python 3"}
+    notebook["metadata"] = {"colab": {"provenance": []}, "kernelspec": kernel}
     for number, cell in enumerate(notebook["cells"]):
         if not labels:
             cell["metadata"] = {}

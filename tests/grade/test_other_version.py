@@ -58,11 +58,28 @@ def test_an_error_that_only_the_second_run_reaches_is_held_without_its_text(grad
         "centered_intercept = air_fit.params['intercept']",
         "centered_intercept = air_fit.params[2]",
         "centered_intercept = 1\nprint(air_fit.params[0])",
+        "centered_intercept = air_fit.rsquared\ncentered_intercept *= 100",
         "air['avg_wind'][0] = 1\ncentered_intercept = air['wnd'].mean()",
     ],
 )
 def test_a_mistake_on_both_versions_loses_its_points(graded, code):
     assert graded(centered_intercept=code)["centered_intercept"].score == 0
+
+
+def test_a_chained_assignment_inside_a_function_is_held(graded):
+    code = """def standardize(x):
+    table = pd.DataFrame({"x": x, "z": 0.0})
+    table["z"][:] = (x - x.mean()) / x.std()
+    return table["z"]"""
+    assert "changes `table`" in graded(standardize=code)["standardize"].cause
+
+
+def test_an_error_in_an_earlier_cell_excuses_no_answer_that_does_without_it(graded):
+    results = graded(
+        centered_intercept=f"{BY_POSITION}\nfit = air_fit\nplt.plot([1, 2])",
+        my_slope="fit = smf.ols('avg_wind ~ daily_aqi', mine).fit()\nmy_slope = fit.params.iloc[1]",
+    )
+    assert results["my_slope"].score == 0
 
 
 def test_a_tidy_notebook_is_not_looked_into(graded, monkeypatch):
