@@ -91,7 +91,7 @@ def _released_as(cell: Cell, text: str) -> Cell:
 def _fold(title: str, text: str) -> Cell:
     """Colab keeps the HTML of an output. This one is stored, so the cell need not be run."""
     page = (
-        '<details><summary style="cursor: pointer">Click to unfold</summary>'
+        '<details><summary style="display: list-item; cursor: pointer">Click to unfold</summary>'
         f'<div style="max-width: 48em">{lecture_html(in_colab_words(text))}</div></details>'
     )
     forms = {"text/html": page, "text/plain": "Run this cell to see it."}

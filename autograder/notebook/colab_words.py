@@ -36,7 +36,10 @@ def in_colab_words(text: str) -> str:
     parts = _FENCED.split(FOLD.sub("", text))
     parts[::2] = map(_reworded, parts[::2])
     reworded = "".join(parts)
-    return text if reworded == text else re.sub(r"\n{3,}", "\n\n", reworded).strip()
+    if reworded == text:
+        return text
+    # An empty cell could not be told from a student's own.
+    return re.sub(r"\n{3,}", "\n\n", reworded).strip() or "&nbsp;"
 
 
 def _reworded(prose: str) -> str:

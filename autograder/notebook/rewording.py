@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from enum import Enum, auto
 
 from autograder.notebook.cell import TEST_SUFFIX, Cell, squeezed
@@ -26,19 +27,16 @@ def rewording(name: str, given: Sequence[Cell], draft: Restored) -> Rewording:
         return Rewording.RENAMED
     prompt = unit.cells[unit.cells.index(unit.by_name[name]) - 1]
     old = theirs.get(prompt.name, prompt)
-    then, now = _tasks(old if old.is_as_released else prompt)[0], _tasks(prompt)
+    then = _task(old if old.is_as_released else prompt)
+    now = [_task(replace(prompt, source=text)) for text in prompt.wordings]
     if _figures(then) not in map(_figures, now):
         return Rewording.FIGURES
     return Rewording.WORDS if then not in now or gone & answer.names.reads else Rewording.NONE
 
 
-def _tasks(prompt: Cell) -> list[str]:
-    return [""] if prompt.is_code else list(map(_task, prompt.wordings))
-
-
-def _task(prompt: str) -> str:
+def _task(prompt: Cell) -> str:
     """Leave out the heading, links and hint, which can change while the task stays the same."""
-    asked = prompt.split("<details>")[0]
+    asked = "" if prompt.is_code else prompt.source.split("<details>")[0]
     return squeezed(re.sub(r"(?m)^#.*|\[[^\]\n]{0,200}\]\([^)\n]{0,300}\)", "", asked))
 
 

@@ -40,7 +40,7 @@ _ADDED = re.compile(
     )
 )
 _SIGNS = (_PACKED, "_bring_the_course(", _CLOSING, "_course_base64")
-_TITLE = re.compile(r'\A# ?@title\b( ?)(.*?)(?: *\{ *display-mode: *"\w+" *\})?$(\n?)', re.M)
+_TITLE = re.compile(r'\A# ?@title\b ?(.{0,200}?)(?: ?\{ ?display-mode: ?"\w+" ?\})?$(\n?)', re.M)
 
 
 def first_cell(title: str, advice: str, parts: Iterable[bytes]) -> str:
@@ -69,6 +69,6 @@ def without_added_code(source: str) -> str:
     """Return a cell as it would be outside Colab. Whatever else was typed into it stays."""
     if not has_added_code(source):
         # Colab itself adds an empty title to a cell whose code a student hides.
-        return _TITLE.sub(lambda title: f"# {title[2]}{title[3]}" if title[2] else "", source)
+        return _TITLE.sub(lambda title: f"# {title[1]}{title[2]}" if title[1] else "", source)
     lines = ((line, _ADDED.sub("", line)) for line in source.splitlines())
     return "\n".join(left for line, left in lines if left.strip() or left == line).strip("\n")

@@ -155,6 +155,18 @@ def test_what_is_typed_between_any_two_added_lines_stays(typed):
             assert without_added_code("\n".join([*lines[:place], typed, *lines[place:]])) == typed
 
 
+@pytest.mark.parametrize(
+    ("title", "left"),
+    [
+        ("# @title\n", ""),
+        ('#@title Try { display-mode: "form" }\n', "# Try\n"),
+        ("# mine\n", "# mine\n"),
+    ],
+)
+def test_hiding_a_cells_code_in_colab_is_no_edit(title, left):
+    assert without_added_code(f"{title}x = 1") == f"{left}x = 1"
+
+
 def moved(cells):
     cells.append(cells.pop(0))
 
