@@ -129,7 +129,7 @@ def test_simulated_data_are_handed_out_only_on_request(week):
     with zipfile.ZipFile(week.scratch / "kit.zip") as packed:
         [start] = [name for name in packed.namelist() if name.endswith("START.md")]
         assert b"simulated data" in packed.read(start)
-        assert sum("/assignments/" in name for name in packed.namelist()) == 2
+        assert sum(name.split("/")[1] == "assignments" for name in packed.namelist()) == 2
 
 
 def test_a_later_kit_shares_no_path_with_an_earlier_one(week):
