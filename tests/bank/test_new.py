@@ -23,6 +23,7 @@ from autograder.store.inputs import load_unit
 from course.errors import CourseError
 from tests.bank.tables import REAL, plants, real
 from tests.batch.small import UNIT
+from tests.colab.stand_in import carried
 from tests.support import read
 
 
@@ -193,6 +194,10 @@ def test_an_exam_is_in_no_kit_but_its_own(here):
         wheel = next(content for name, content in found.items() if name.endswith(".whl"))
         with zipfile.ZipFile(io.BytesIO(wheel)) as inner:
             found |= {name: inner.read(name) for name in inner.namelist()}
+        for name in [name for name in found if "/colab/" in name and name.endswith(".ipynb")]:
+            copy = nbformat.reads(found[name].decode(), 4)
+            found |= {f"{name}/{path}": content for path, content in carried(copy).items()}
+            found[name] = str(copy.cells[1:]).encode()
         return b"".join(name.encode() + content for name, content in found.items())
 
     plants().rename(columns={"water": "zorbium"}).to_csv("secret.csv", index=False)
