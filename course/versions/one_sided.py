@@ -69,7 +69,7 @@ def _causes(error: BaseException) -> Iterator[str]:
     for pattern, said in _CHECKS if not isinstance(error, KeyError) else ():
         if re.search(pattern, text):
             yield said
-    if _was_a_warning(text, in_pandas):
+    if not pd.__version__.startswith("2.") and _was_a_warning(text, in_pandas):
         said = text.partition("\n")[0][:150].rstrip(".").replace("`", "'")
         yield f"the error `{said}`, of which pandas 2 only warns"
 
