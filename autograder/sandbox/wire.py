@@ -94,12 +94,15 @@ class CellDone(Message, frozen=True):
     outputs: Annotated[list[Output], msgspec.Meta(max_length=MAX_OUTPUTS + 2)] = []
     error: _Short = ""  # the class of the exception that ended the cell
     error_text: _Short = ""
+    error_line: int = 0  # of the cell, or 0 if none of it ran
+    other_version: _Short = ""  # what in that error another version of a library allows
     unavailable: _Short = ""  # the error of a statement that needs the student's own machine
     unbound: _Names = []  # what such statements would have bound, with "*" for anything
     read: _Names = []  # before the cell bound them itself
     bound: _Names = []
     changes: Annotated[dict[_Short, Change], msgspec.Meta(max_length=MAX_NAMES)] = {}
     columns: _Names = []  # that it added to those tables, or changed
+    tables: _Names = []  # those of the names that it read or bound that hold a DataFrame
     skipped: bool = False
     lead_seconds: Annotated[float, msgspec.Meta(ge=0)] = 0.0  # until its last statement began
 
@@ -127,6 +130,7 @@ class Value(Message, frozen=True):
     payload: bytes
     error: _Short = ""
     unavailable: _Short = ""
+    other_version: _Short = ""
     read: _Names = []  # by a function that was fetched
     aliases: _Names = []
     fingerprint: _Short = ""
