@@ -7,12 +7,13 @@ from course.check import next_step, workspace
 from course.check.answers import Answer, Missing, Plot
 from course.check.describe_plot import describe_plot
 from course.check.question import NO_ID, Question
-from course.check.saved import SavedNotebook, saved_notebook
+from course.check.saved import SavedNotebook, carried_questions, saved_notebook
 from course.check.say import CheckState, Said, say
 from course.errors import grading
 from course.journal import Journal, Origin
 from course.journal import current as current_journal
 from course.record import ID_CELL
+from course.versions.positions import picking_by_position
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,9 @@ def run(question: Question, look: Callable[[Answer], Said], *, draws: bool = Fal
     is_fine = question.own_sample and said.state is CheckState.FINE
     if is_fine and (doubt := next_step.unused_sample(journal, question.name)):
         said = replace(said, message=f"{said.message} {doubt}")
+    own = next_step.own_run(journal, question.name) if said.state is CheckState.FINE else None
+    if own and (step := picking_by_position(own.source, journal.namespace)):
+        said = Said(CheckState.UNCLEAR, step, [said.message, *said.details])
     checked[question.name] = Checked(said, journal.origins.get(question.name), len(journal.runs))
     say(said, answer)
 
@@ -97,4 +101,4 @@ def _of_notebook(
 
 
 def _answers(saved: SavedNotebook | None) -> set[str]:
-    return {*checked, *(each.name for each in (saved.questions if saved else ()))}
+    return {*checked, *(each.name for each in (saved.questions if saved else carried_questions()))}
