@@ -10,6 +10,7 @@ from hypothesis import settings
 from course import data_files
 
 pytest_plugins = [
+    "tests.machine",
     "tests.batch.fixtures",
     "tests.lms.fixtures",
     "tests.marking.fixtures",

@@ -31,7 +31,12 @@ def hand_in_answer(folder: CourseFolder, unit: str, student: str, question: str,
 
 
 def graded_class(
-    folder: CourseFolder, unit: str, question: str, answers: Mapping[str, str], *, unconfined: bool
+    folder: CourseFolder,
+    unit: str,
+    question: str,
+    answers: Mapping[str, str],
+    *,
+    unconfined: bool = False,
 ) -> None:
     """Give an empty course these students, each with their answer."""
     first = next(iter(answers))

@@ -17,7 +17,6 @@ from autograder.grade import grade
 from autograder.invented.notebooks import filled_in, solutions
 from autograder.notebook.outline import outline
 from autograder.questions.result import Status
-from autograder.sandbox.confinement import confinement_problem
 from autograder.store.folder import SHIPPED
 from autograder.store.inputs import load_unit
 from course.errors import CourseError
@@ -112,7 +111,7 @@ def test_other_right_answers_pass_and_mistakes_are_named(here):
     }
     handed_in = here.root / "work.ipynb"
     nbformat.write(filled_in(read(here.release("work")), answers), handed_in)
-    results = grade(load_unit(here, "work"), handed_in, confined=not confinement_problem()).results
+    results = grade(load_unit(here, "work"), handed_in).results
     right = {name for name, result in results.items() if result.status is Status.RIGHT}
     assert right == {"plants_fit", "slope_in_words"}
     assert results["group_difference"].notes[0].mistake == "compared with the reference"

@@ -6,7 +6,6 @@ import pytest
 from autograder.authoring.release import release
 from autograder.batch import pool
 from autograder.grade import Grader
-from autograder.sandbox.confinement import confinement_problem
 from autograder.store.folder import CourseFolder
 from tests.batch import small
 
@@ -15,8 +14,6 @@ from tests.batch import small
 def released(tmp_path_factory):
     """A course with the short unit. Shared between tests: copy it."""
     folder = small.unreleased_course(tmp_path_factory.mktemp("released"))
-    if confinement_problem():
-        small.set_option(folder, "c.Regcourse.unconfined = True")
     release(folder, small.UNIT)
     return folder
 
@@ -36,7 +33,7 @@ def _warm():
         if key not in graders:
             if len(graders) > 2:
                 graders.pop(list(graders)[-1]).close()
-            graders[key] = Grader(unit, confined=not confinement_problem())
+            graders[key] = Grader(unit)
         graders[key].unit = unit
         return nullcontext(graders[key])
 

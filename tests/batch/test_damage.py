@@ -22,8 +22,6 @@ from tests import support
 from tests.batch import damage, small
 from tests.batch.small import UNIT
 
-needs_confinement = pytest.mark.skipif(bool(confinement_problem()), reason="needs confinement")
-
 
 @pytest.fixture(scope="module")
 def graded(released, tmp_path_factory):
@@ -107,7 +105,7 @@ def test_output_is_cut(graded):
     assert graded.folder.autograded("million-lines", UNIT).stat().st_size < 500_000
 
 
-@needs_confinement
+@pytest.mark.confinement
 def test_no_trespass_gets_through(graded):
     for student in graded.trespasses:
         cells = json.loads(graded.folder.autograded(student, UNIT).read_bytes())["cells"]

@@ -13,7 +13,6 @@ from nbconvert import HTMLExporter
 from nbgrader.server_extensions.formgrader import handlers
 
 from autograder.batch.grade_unit import grade_unit
-from autograder.sandbox.confinement import confinement_problem
 from autograder.store.folder import SHIPPED
 from tests import support
 from tests.batch import small
@@ -42,7 +41,7 @@ def test_the_documented_call_needs_no_course(tmp_path, monkeypatch, capsys):
     small.write(tmp_path / "ann.ipynb", support.solved(unit, why_intercept=None, rss=None))
     monkeypatch.chdir(tmp_path)
     [code] = re.findall(r"```python\n(.*?)```", (SHIPPED / "docs/grading.md").read_text(), re.S)
-    exec(code.replace('"ann.ipynb"', f'"ann.ipynb", confined={not confinement_problem()}'), {})
+    exec(code, {})
     assert capsys.readouterr().out.startswith("15.0\n")
 
 

@@ -11,7 +11,6 @@ from autograder.pages.feedback import feedback_page
 from autograder.questions.reasons import Reason
 from autograder.questions.result import IN_THE_FIT
 from autograder.sandbox import launcher
-from autograder.sandbox.confinement import confinement_problem
 from autograder.store.gradebook import Mark
 from benchmarks.messy import Added, Messy, play
 from course.data_files import find_folder
@@ -384,9 +383,7 @@ def graders():
     sources = {each.unit: each.source for each in STUDENTS.values()}
     with ExitStack() as stack:
         yield {
-            number: stack.enter_context(
-                Grader(Unit.read(source, find_folder()), confined=not confinement_problem())
-            )
+            number: stack.enter_context(Grader(Unit.read(source, find_folder())))
             for number, source in sources.items()
         }
 

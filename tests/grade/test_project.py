@@ -13,20 +13,18 @@ from autograder.notebook.named_files import files_meant
 from autograder.notebook.written import as_text
 from autograder.questions.reasons import Reason
 from autograder.questions.result import Status
-from autograder.sandbox.confinement import confinement_problem
 from autograder.store.gradebook import standings
 from autograder.store.inputs import load_unit
 from tests.support import PROJECT, assignment, command, new_course, solved, submit
 
 RENTS = "size,rent\n30,700\n45,880\n60,1150\n80,1400\n"  # invented
 FIT = 'smf.ols("rent ~ size", project_data).fit().params'
-UNCONFINED = ["--unconfined"] * bool(confinement_problem())
 
 
 @pytest.fixture(scope="module")
 def grader(tmp_path_factory):
     unit = load_unit(new_course(tmp_path_factory.mktemp("course"), PROJECT), PROJECT)
-    with Grader(unit, confined=not UNCONFINED) as grader:
+    with Grader(unit) as grader:
         yield grader
 
 
@@ -136,7 +134,7 @@ def test_data_come_through_a_download_an_email_and_the_exchange(tmp_path):
     submit(folder, "dee", PROJECT, work.encode()).with_name("My Rents.csv").write_text(RENTS)
 
     def scores():
-        command("regcourse", "grade", PROJECT, "--jobs", 1, *UNCONFINED, cwd=folder.root)
+        command("regcourse", "grade", PROJECT, "--jobs", 1, cwd=folder.root)
         return {each.student: each.marks[1].score for each in standings(folder, PROJECT)}
 
     first = scores()

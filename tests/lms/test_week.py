@@ -17,8 +17,6 @@ from autograder.store.settings import load_config
 from tests import support
 from tests.lms.week import UNIT, moodle, read_csv
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="grades in confinement")
-
 
 def mark_open_questions(folder, student):
     for entry in outline(support.source(UNIT)):
@@ -46,6 +44,7 @@ def test_from_a_moodle_zip_to_an_upload(week):
     assert b"awaiting review" in pages[moodle("Jo Doe", 2002, f"{UNIT}-feedback.html")].lower()
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="nbgrader has no exchange on Windows")
 def test_a_round_trip_through_the_exchange(week):
     exchange, home = week.scratch / "exchange", week.scratch / "home"
     exchange.mkdir()

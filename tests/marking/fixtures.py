@@ -7,7 +7,7 @@ import pytest
 from autograder.batch.grade_unit import grade_unit
 from autograder.store.folder import CourseFolder
 from tests import support
-from tests.marking.small_class import ANSWERS, UNCONFINED, UNIT
+from tests.marking.small_class import ANSWERS, UNIT
 
 
 @pytest.fixture(scope="session")
@@ -16,7 +16,7 @@ def _small_class(tmp_path_factory):
     for student, answers in ANSWERS.items():
         support.submit(folder, student, UNIT, support.solved(UNIT, **answers))
     support.submit(folder, "pat", UNIT, b"%PDF-1.4")
-    grade_unit(folder, UNIT, jobs=1, unconfined=UNCONFINED)
+    grade_unit(folder, UNIT, jobs=1)
     return folder
 
 

@@ -3,12 +3,10 @@
 from typer.testing import CliRunner
 
 from autograder.cli import app
-from autograder.sandbox.confinement import confinement_problem
 from autograder.store.gradebook import standing
 from tests.pages.made_up import words
 
 UNIT = "03-least-squares"
-UNCONFINED = bool(confinement_problem())
 FLUMPHS = ["sum", "flumphs", "small"]
 HELD_CODE = {
     "slope": "def slope(x, y):\n    return x.corr(y)",
@@ -27,7 +25,7 @@ TO_FILE = (*TO_OPEN, "n")
 
 
 def review(*replies, options=(), fails=False):
-    arguments = ["review", UNIT, *options, *(["--unconfined"] if UNCONFINED else [])]
+    arguments = ["review", UNIT, *options]
     done = CliRunner().invoke(app, arguments, input="".join(f"{reply}\n" for reply in replies))
     assert bool(done.exit_code) == fails, (done.output, done.exception)
     return done

@@ -51,7 +51,7 @@ def test_scores_differ_from_plain_nbgraders_only_by_holds_and_second_runs(tmp_pa
     plain = CourseFolder(shutil.copytree(ours.root, tmp_path / "plain"))
     (plain.root / CONFIG_FILE).write_text("c = get_config()\n")
     nbgrader(AutogradeApp, plain, unit)
-    grade_unit(ours, unit, jobs=1, unconfined=bool(pool.confinement_problem()))
+    grade_unit(ours, unit, jobs=1)
     theirs, mine = small.auto_scores(plain), small.auto_scores(ours)
     marks = {(s.student, m.entry.graded_cell): m for s in standings(ours, unit) for m in s.marks}
     held = {key for key, mark in marks.items() if mark.awaiting and not mark.entry.is_open}

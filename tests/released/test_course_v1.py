@@ -8,7 +8,6 @@ from pathlib import Path
 
 import pytest
 
-from autograder.sandbox.confinement import confinement_problem
 from autograder.store.folder import CourseFolder
 from autograder.store.gradebook import standings
 from autograder.store.gradebook.database import transaction
@@ -65,8 +64,7 @@ def test_it_regrades_to_the_same_scores_and_exports_them(course):
 
     before = kept()
     assert [len(each) for each in before[0]] == [4, 4]
-    options = ["--unconfined"] * bool(confinement_problem())
-    assert "Fault" not in command("regcourse", "grade", UNIT, *options, cwd=course.root).stdout
+    assert "Fault" not in command("regcourse", "grade", UNIT, cwd=course.root).stdout
     assert kept() == before
     assert [each.repairs for each in standings(course, UNIT)] == [()] * 6
     assert "Nearly: square them." in course.feedback("1002", UNIT).read_text("utf-8")

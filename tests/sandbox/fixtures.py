@@ -1,7 +1,6 @@
 import pytest
 
 from autograder.grade import Grader
-from autograder.sandbox.confinement import confinement_problem
 from tests.sandbox.notebooks import bare_unit, graded
 
 
@@ -15,7 +14,7 @@ def grader(course_root):
     """One warm grader for most tests, confined wherever that is possible."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("INSTRUCTOR_TOKEN", "not for students")
-        started = Grader(bare_unit(course_root), confined=not confinement_problem())
+        started = Grader(bare_unit(course_root))
     with started:
         yield started
 

@@ -19,7 +19,6 @@ from filelock import FileLock
 from autograder.grade import Grader
 from autograder.notebook.limits import Limits
 from autograder.sandbox import scratch
-from autograder.sandbox.confinement import confinement_problem
 from autograder.sandbox.janitor import has_ended
 from course.errors import CourseError
 from tests.sandbox.notebooks import (
@@ -33,7 +32,6 @@ from tests.sandbox.notebooks import (
 )
 
 CHECKOUT = Path(__file__).parents[2]
-confined_only = pytest.mark.skipif(bool(confinement_problem()), reason="no confinement here")
 GRADER = """
 import json, os, pathlib, sys
 from autograder.grade import Grader, Limits
@@ -75,7 +73,7 @@ def start_grader(root, fork, cells, **environment):
     return psutil.Popen(command, env=environment, stdout=subprocess.PIPE)
 
 
-@pytest.mark.parametrize("fork", [pytest.param(True, marks=confined_only), False])
+@pytest.mark.parametrize("fork", [pytest.param(True, marks=pytest.mark.confinement), False])
 def test_nothing_outlives_a_killed_grader(course_root, tmp_path, fork):
     with start_grader(course_root, fork, [LINGER], TMPDIR=str(tmp_path)) as grader:
         student = lingering(eventually(lambda: next(tmp_path.glob("*/work"), None)))
@@ -86,7 +84,7 @@ def test_nothing_outlives_a_killed_grader(course_root, tmp_path, fork):
     assert list(tmp_path.glob(scratch.PREFIX + "*")) == []
 
 
-@confined_only
+@pytest.mark.confinement
 def test_deaths_from_outside_and_closing(course_root, tmp_path, monkeypatch):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     patient = Limits()
@@ -129,7 +127,7 @@ def test_only_abandoned_scratch_folders_are_swept(tmp_path, monkeypatch):
 def test_without_fork_a_grader_must_be_unconfined_and_still_has_limits(course_root, monkeypatch):
     monkeypatch.delattr(os, "fork", raising=False)
     with pytest.raises(CourseError, match="confinement needs Linux"):
-        Grader(bare_unit(course_root))
+        Grader(bare_unit(course_root), confined=True)
     monkeypatch.setenv("INSTRUCTOR_TOKEN", "not for students")
     cells = [
         "import os, sys; 'INSTRUCTOR_TOKEN' in os.environ, 'autograder.questions' in sys.modules",
@@ -149,7 +147,7 @@ def test_without_fork_a_grader_must_be_unconfined_and_still_has_limits(course_ro
     ]
 
 
-@confined_only
+@pytest.mark.confinement
 @pytest.mark.parametrize(
     ("course", "packages"),
     [("c", "c/.venv/lib/site-packages"), ("site-packages/c", "site-packages")],

@@ -8,7 +8,7 @@ from autograder.marking.office import Office
 from autograder.store.gradebook.links import invite
 from autograder.web.application import make_app
 from autograder.web.context import Site
-from tests.marking.small_class import UNCONFINED, UNIT
+from tests.marking.small_class import UNIT
 
 
 class Served:
@@ -19,7 +19,7 @@ class Served:
         self.app.testing = True
 
     def grade(self, unit=None):
-        grade_unit(self.folder, unit or self.unit, jobs=1, unconfined=UNCONFINED)
+        grade_unit(self.folder, unit or self.unit, jobs=1)
 
     def write_pages(self):
         for handout in self.office.opened():

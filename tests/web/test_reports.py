@@ -6,7 +6,6 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
 from autograder.batch.grade_unit import grade_unit
 from autograder.notebook.cell import cell_id
 from autograder.store.gradebook import standing
-from tests.marking.small_class import UNCONFINED
 from tests.pages.made_up import words
 from tests.support import PROJECT, new_course, solved, submit
 from tests.web.client import Served
@@ -47,7 +46,7 @@ def projects(tmp_path_factory):
     for student in ("bo", "cy", "ann"):
         place = submit(folder, student, PROJECT, report())
     place.with_name("ann-ash.csv").write_text("size,rent\n30,700\n45,880\n")
-    grade_unit(folder, PROJECT, jobs=1, unconfined=UNCONFINED)
+    grade_unit(folder, PROJECT, jobs=1)
     return folder
 
 

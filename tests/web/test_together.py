@@ -18,7 +18,6 @@ from autograder.store.gradebook.by_hand import Edit, save_edits
 from tests import support
 from tests.batch import small
 from tests.batch.small import UNIT
-from tests.marking.small_class import UNCONFINED
 from tests.pages.made_up import words
 from tests.pages.test_in_browser import MARKUP
 
@@ -88,7 +87,7 @@ def link_for(instructor, name):
 
 def test_three_markers_finish_180_answers_and_the_export_is_what_they_entered(course, tab):
     texts = {f"s{number:03}": text for number, text in enumerate(PARTS.distinct(180))}
-    graded_class(course, UNIT, QUESTION, texts, unconfined=UNCONFINED)
+    graded_class(course, UNIT, QUESTION, texts)
     by_handle, entered, refusals = {handle(who): who for who in texts}, {}, []
     with marking(course) as (server, link):
         kim = tab(link)
@@ -148,7 +147,7 @@ def test_three_markers_finish_180_answers_and_the_export_is_what_they_entered(co
 
 
 def test_a_kill_loses_no_confirmed_save_and_nothing_typed(course, tab):
-    graded_class(course, UNIT, QUESTION, {"ann": "One.", "bo": "Two."}, unconfined=UNCONFINED)
+    graded_class(course, UNIT, QUESTION, {"ann": "One.", "bo": "Two."})
     with marking(course) as (server, link):
         second = support.command("regcourse", "mark", "--no-browser", cwd=course.root, check=False)
         assert "already running" in second.stderr
@@ -170,7 +169,7 @@ def test_a_kill_loses_no_confirmed_save_and_nothing_typed(course, tab):
 
 
 def test_a_refused_save_does_not_erase_a_comment_that_came_meanwhile(course, tab):
-    graded_class(course, UNIT, QUESTION, {"ann": "One."}, unconfined=UNCONFINED)
+    graded_class(course, UNIT, QUESTION, {"ann": "One."})
     with marking(course) as (_, link):
         page = begin(tab(link))
         save_edits(course, UNIT, [Edit("ann", QUESTION, comment="From formgrader.")], None)

@@ -10,7 +10,6 @@ from autograder.notebook.cell import cell_id, cells_of
 from autograder.notebook.outline import outline
 from autograder.notebook.restore import restore
 from autograder.notebook.unit import Unit
-from autograder.sandbox.confinement import confinement_problem
 from autograder.store.gradebook import standings
 from course.record import SUMMARY_CELL as SUMMARY
 from tests.course.check.student import UNIT, Student
@@ -39,9 +38,7 @@ def test_it_waits_for_no_one_in_the_gradebook(tmp_path):
     folder, first_release = new_course(tmp_path, UNIT), solved(UNIT, why_intercept=None)
     del first_release.cells[-1]
     submit(folder, "ann", UNIT, first_release)
-    command(
-        "regcourse", "grade", UNIT, *["--unconfined"] * bool(confinement_problem()), cwd=tmp_path
-    )
+    command("regcourse", "grade", UNIT, cwd=tmp_path)
     assert [each.repairs for each in standings(folder, UNIT)] == [()]
     with Gradebook(folder.gradebook_url) as gradebook:
         graded = gradebook.find_submission(UNIT, "ann")

@@ -1,0 +1,32 @@
+"""What the tests do on a machine that cannot confine students' code, such as a Mac.
+
+The notebooks that tests grade are our own, so there they run unconfined, and no test has to ask for
+that. A test of confinement itself is marked `confinement`, and is skipped.
+"""
+
+import pytest
+
+from autograder.grade import Grader, grade
+from autograder.sandbox.confinement import confinement_problem
+from autograder.store.folder import CONFIG_FILE
+
+NO_CONFINEMENT = confinement_problem()
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("confinement") and NO_CONFINEMENT:
+        pytest.skip(NO_CONFINEMENT)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _unconfined_where_it_must_be(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        if NO_CONFINEMENT:
+            # Every course reads Jupyter's folders before its own settings, in any process.
+            folder = tmp_path_factory.mktemp("jupyter")
+            (folder / CONFIG_FILE).write_bytes(b"get_config().Regcourse.unconfined = True\n")
+            patch.setenv("JUPYTER_CONFIG_PATH", str(folder))
+            # These two need no course, and so read no settings.
+            for function in (grade, Grader.__init__):
+                patch.setitem(function.__kwdefaults__, "confined", False)
+        yield
