@@ -107,7 +107,7 @@ def formgrader(folder: CourseFolder, page: Page) -> list[float]:
 
 
 def _log(folder: CourseFolder) -> str:
-    return (folder.root / "log").read_text()
+    return (folder.root / "log").read_text("utf-8")
 
 
 def main(

@@ -1,6 +1,7 @@
 """Tests run on the real data where REGCOURSE_DATA names it, and otherwise on the stand-in."""
 
 import os
+import re
 import shutil
 from pathlib import Path
 
@@ -30,15 +31,28 @@ def pytest_runtest_setup(item):
         pytest.skip("needs the real data files: set REGCOURSE_DATA")
 
 
+def _chromiums():
+    """One on the path, then Playwright's own, then those that a Mac or Windows usually has."""
+    if program := shutil.which("chromium") or shutil.which("chromium-browser"):
+        yield {"executable_path": program}
+    yield from ({}, {"channel": "chrome"}, {"channel": "msedge"})
+
+
 @pytest.fixture(scope="module")
 def browser():
-    from playwright.sync_api import sync_playwright
+    from playwright.sync_api import Error, sync_playwright
 
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not program:
-        assert not os.environ.get("CI"), "CI must install Chromium"
-        pytest.skip("needs Chromium on the PATH")
     with sync_playwright() as playwright:
         # No name resolves, so the browser can reach nothing but loopback addresses.
         offline = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
-        yield playwright.chromium.launch(executable_path=program, args=[offline])
+        for choice in _chromiums():
+            try:
+                launched = playwright.chromium.launch(args=[offline], **choice)
+                break
+            except Error as error:
+                if not re.search("not found|doesn't exist|not supported", error.message):
+                    raise  # it is there, and broken
+        else:
+            assert not os.environ.get("CI"), "CI must install Chromium"
+            pytest.skip("needs Chromium, Chrome or Edge, or `playwright install chromium`")
+        yield launched

@@ -1,14 +1,13 @@
 """Run JupyterLab on loopback, and use it in a browser."""
 
 import contextlib
-import os
 import secrets
-import signal
 import socket
 import subprocess
 import time
 from pathlib import Path
 
+import psutil
 from playwright.sync_api import expect
 
 PATIENCE = 120_000  # milliseconds: a kernel starts slowly beside the other tests
@@ -29,17 +28,19 @@ def serving(command, cwd, env):
         "--LabApp.extension_manager=readonly",
     ]
     with log.open("w") as out:
-        server = subprocess.Popen(
-            [*command, *options], cwd=cwd, env=env, stdout=out, stderr=out, start_new_session=True
-        )
+        server = subprocess.Popen([*command, *options], cwd=cwd, env=env, stdout=out, stderr=out)
     try:
-        while "is running at" not in log.read_text():
-            assert server.poll() is None, log.read_text()
+        while "is running at" not in log.read_text("utf-8", "replace"):
+            assert server.poll() is None, log.read_text("utf-8", "replace")
             time.sleep(0.2)
         yield lambda path: f"http://127.0.0.1:{port}/{path}?token={token}&reset"
     finally:
-        with contextlib.suppress(ProcessLookupError):
-            os.killpg(server.pid, signal.SIGTERM)
+        # The kit's start.py only waits for the server, which is its child.
+        with contextlib.suppress(psutil.NoSuchProcess):
+            for process in psutil.Process(server.pid).children(recursive=True):
+                with contextlib.suppress(psutil.NoSuchProcess):
+                    process.terminate()
+        server.terminate()
         server.wait()
 
 

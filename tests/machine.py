@@ -1,8 +1,10 @@
-"""What the tests do on a machine that cannot confine students' code, such as a Mac.
+"""What the tests do on a machine that lacks something, such as a Mac.
 
-The notebooks that tests grade are our own, so there they run unconfined, and no test has to ask for
-that. A test of confinement itself is marked `confinement`, and is skipped.
+The notebooks that tests grade are our own, so without confinement they run unconfined, and no test
+has to ask for that. A test of the very thing that is lacking has a marker, and is skipped.
 """
+
+import sys
 
 import pytest
 
@@ -11,11 +13,17 @@ from autograder.sandbox.confinement import confinement_problem
 from autograder.store.folder import CONFIG_FILE
 
 NO_CONFINEMENT = confinement_problem()
+_LACKING = {
+    "confinement": NO_CONFINEMENT,
+    "linux": sys.platform != "linux" and "needs Linux",
+    "posix": sys.platform == "win32" and "needs what Windows lacks",
+}
 
 
 def pytest_runtest_setup(item):
-    if item.get_closest_marker("confinement") and NO_CONFINEMENT:
-        pytest.skip(NO_CONFINEMENT)
+    for marker, reason in _LACKING.items():
+        if reason and item.get_closest_marker(marker):
+            pytest.skip(reason)
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -61,7 +61,7 @@ def save(db: sqlite3.Connection, inputs: Inputs, graded: Graded) -> None:
 
 def finish_interrupted(folder: CourseFolder) -> None:
     """Complete or drop what a stopped run left half done. The caller holds the course's lock."""
-    for aside in _staging(folder).glob("*"):
+    for aside in _staging(folder).glob("[!.]*"):
         with transaction(folder) as db:
             owner = db.execute(
                 """SELECT a.name, s.student_id FROM regcourse_record r

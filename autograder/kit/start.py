@@ -121,7 +121,7 @@ def install(folder: Path) -> Path:
 
 def open_jupyterlab(python: Path, folder: Path, options: list[str]) -> int:
     env = {**os.environ, "PATH": f"{python.parent}{os.pathsep}{os.environ.get('PATH', '')}"}
-    if os.name == "posix" and os.geteuid() == 0:  # as in a container
+    if sys.platform != "win32" and os.geteuid() == 0:  # as in a container
         options = [*options, "--allow-root"]
     signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl+C is for JupyterLab, which asks first
     return subprocess.call([python, "-m", "jupyterlab", START_PAGE, *options], cwd=folder, env=env)

@@ -86,7 +86,8 @@ def submission_time(place: Path, zone: ZoneInfo | None) -> datetime | None:
 
 
 def _visible(place: Path) -> list[Path]:
-    return sorted(path for path in place.iterdir() if not path.name.startswith((".", "~")))
+    paths = (path for path in place.iterdir() if not path.name.startswith((".", "~")))
+    return sorted(paths, key=str)  # Windows orders paths otherwise, which would change a digest
 
 
 def _is_notebook(path: Path) -> bool:

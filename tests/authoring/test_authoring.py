@@ -64,7 +64,9 @@ def cell(source, name, **marks):
 def test_questions_on_a_new_data_set_take_three_cells_each(tmp_path):
     folder = new_course(tmp_path, UNITS[0])
     (folder.data / "trees.csv").write_text(SIMULATED_TREES)
-    (folder.root / "vocabulary.toml").write_text(re.search(r"```toml\n(.*?)```", PAGE, re.S)[1])
+    (folder.root / "vocabulary.toml").write_text(
+        re.search(r"```toml\n(.*?)```", PAGE, re.S)[1], "utf-8"
+    )
     blocks = iter(re.findall(r"```python\n(.*?)\n```", PAGE, re.S))
     cells = [cell(next(blocks), "setup", locked=True)]
     for name in ("tree_fit", "pine_gap", "tree_plot", "origin_slope", "tree_slope"):

@@ -206,7 +206,8 @@ def test_an_exam_is_in_no_kit_but_its_own(here):
 
     source = here.source(UNIT)
     source.write_text(
-        source.read_text().replace("import numpy as np", "import numpy as np  # zexam.csv")
+        source.read_text("utf-8").replace("import numpy as np", "import numpy as np  # zexam.csv"),
+        "utf-8",
     )
     with pytest.raises(CourseError, match="zexam.csv belongs to the exam zexam"):
         kit()

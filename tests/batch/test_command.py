@@ -96,6 +96,6 @@ def test_a_wrong_setting_is_named(fresh, line, message):
 def test_the_commented_settings_are_the_defaults(fresh):
     defaults = load_settings(fresh).limits
     config = fresh.root / "nbgrader_config.py"
-    config.write_text(config.read_text().replace("# c.Regcourse", "c.Regcourse"))
+    config.write_text(config.read_text("utf-8").replace("# c.Regcourse", "c.Regcourse"), "utf-8")
     assert load_settings(fresh).limits == defaults
     assert load_settings(fresh).unconfined

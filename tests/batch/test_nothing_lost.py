@@ -60,7 +60,7 @@ def processes_with(scratch):
     return found
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
+@pytest.mark.posix
 def test_twenty_kills_lose_nothing(course, tmp_path):
     students = [f"s{number:02}" for number in range(48)]
     for number, student in enumerate(students):

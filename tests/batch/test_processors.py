@@ -1,5 +1,3 @@
-import sys
-
 import pytest
 
 from autograder.batch import processors
@@ -13,7 +11,7 @@ def test_every_worker_gets_a_share_and_no_processor_is_left_out(workers, expecte
     assert processors.shares([2, 3, 6, 7], workers) == expected
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="only Linux lets a thread choose")
+@pytest.mark.linux
 def test_the_caller_gets_its_processors_back():
     before = processors.available()
     with processors.kept_to(before[:1]):

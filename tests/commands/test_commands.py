@@ -4,7 +4,9 @@ import csv
 import os
 import subprocess
 import sys
+import sysconfig
 import zipfile
+from pathlib import Path
 
 import pytest
 
@@ -92,14 +94,15 @@ def demo(tmp_path_factory):
     build = [sys.executable, "-m", "build", "--wheel", "--no-isolation", "--outdir", top, SHIPPED]
     subprocess.run(build, check=True, capture_output=True)
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", top / "env"], check=True)
-    packages = next((top / "env").glob("lib/*/site-packages"))
+    places = sysconfig.get_paths("venv", {"base": top / "env", "platbase": top / "env"})
+    packages = Path(places["purelib"])
     zipfile.ZipFile(next(top.glob("*.whl"))).extractall(packages)
     # A path in a .pth file brings in the libraries, but not the checkout's own .pth file.
-    (packages / "libraries.pth").write_text(os.path.dirname(os.path.dirname(pytest.__file__)))  # noqa: PTH120
+    (packages / "libraries.pth").write_text(str(Path(pytest.__file__).parents[1]), "utf-8")
     program = "import autograder.cli as cli; assert 'env' in cli.__file__; cli.main()"
     path = os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]])  # noqa: PTH120
     done = subprocess.run(
-        [top / "env/bin/python", "-c", program, "demo"],
+        [Path(places["scripts"], "python"), "-c", program, "demo"],
         cwd=top,
         env=os.environ | {"PATH": path},
         capture_output=True,

@@ -70,7 +70,7 @@ def test_validate_fails_until_the_last_question_is_answered(lab, page):
     assert "`chest_prediction` has no answer yet" in before
     assert "Success" not in before and "Traceback" not in before
     scroll_to(page, page.locator(".cm-content", has_text="chest_prediction = ...")).click()
-    page.keyboard.press("Control+a")
+    page.keyboard.press("ControlOrMeta+a")
     page.keyboard.insert_text("chest_prediction = chest_b0 + chest_b1 * 350")
     page.keyboard.press("Shift+Enter")
     page.keyboard.press("Shift+Enter")

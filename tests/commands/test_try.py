@@ -22,7 +22,9 @@ from tests.pages.made_up import PIXEL, soup, words
 
 def test_try_shows_the_verdicts_and_a_page_and_stores_nothing(fresh, tmp_path):
     small.write(tmp_path / "ann.ipynb", small.work(fresh, slope=WRONG_SLOPE, why_qr="Digits."))
-    fresh.source(UNIT).write_text(fresh.source(UNIT).read_text().replace("Write", "Now write"))
+    fresh.source(UNIT).write_text(
+        fresh.source(UNIT).read_text("utf-8").replace("Write", "Now write"), "utf-8"
+    )
     before = small.files(fresh, ".")
     arguments = ("regcourse", "try", UNIT, tmp_path / "ann.ipynb")
     said = support.command(*arguments, cwd=fresh.root, env={"TMPDIR": str(tmp_path)}).stdout
@@ -40,7 +42,9 @@ def test_the_documented_call_needs_no_course(tmp_path, monkeypatch, capsys):
         shutil.move(tmp_path / "c" / name, tmp_path)
     small.write(tmp_path / "ann.ipynb", support.solved(unit, why_intercept=None, rss=None))
     monkeypatch.chdir(tmp_path)
-    [code] = re.findall(r"```python\n(.*?)```", (SHIPPED / "docs/grading.md").read_text(), re.S)
+    [code] = re.findall(
+        r"```python\n(.*?)```", (SHIPPED / "docs/grading.md").read_text("utf-8"), re.S
+    )
     exec(code, {})
     assert capsys.readouterr().out.startswith("15.0\n")
 

@@ -37,7 +37,7 @@ def project(reads='pd.read_csv("My Rents.csv")', code=FIT, saw_error=False):
 
 
 def graded(grader, folder, notebook, files={"1-my-rents.csv": RENTS}):  # noqa: B006
-    (folder / "report.ipynb").write_text(writes(notebook))
+    (folder / "report.ipynb").write_text(writes(notebook), "utf-8")
     for name, content in files.items():
         (folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
     return grader.grade(folder / "report.ipynb", [folder / name for name in files])

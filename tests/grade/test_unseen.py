@@ -42,7 +42,7 @@ def hand_in(download, student, notebook, **documents):
     if notebook:
         nbformat.write(notebook, place / "work.ipynb")
     for ending, text in documents.items():
-        (place / f"answers.{ending}").write_text(text)
+        (place / f"answers.{ending}").write_text(text, "utf-8")
 
 
 def held_in(standing):

@@ -7,10 +7,6 @@ import sysconfig
 import venv
 from pathlib import Path
 
-import pytest
-
-needs_links = pytest.mark.skipif(sys.platform == "win32", reason="makes symbolic links")
-
 
 def unpack(files, place):
     for name, content in files.items():

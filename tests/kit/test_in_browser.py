@@ -11,9 +11,9 @@ from playwright.sync_api import expect
 from autograder.kit.contents import kit_files
 from tests import support
 from tests.jupyterlab import choose, open_page, run_all, serving
-from tests.kit.student import Student, needs_links
+from tests.kit.student import Student
 
-pytestmark = needs_links
+pytestmark = pytest.mark.posix
 UNIT = "03-least-squares"
 LECTURE = f"lectures/lecture-{UNIT}.ipynb"
 # What runs past the right edge of its cell, and printed lines that are broken to fit.
@@ -136,4 +136,4 @@ def test_practice_deals_judges_and_remembers(student, lab, page):
     panel.get_by_role("button", name="Next problem").press("Enter")
     expect(panel.get_by_label("Your answer")).to_be_empty()
     saved = student.folder / "practice" / "my-progress" / f"{UNIT}.jsonl"
-    assert "unexplained share" in saved.read_text()
+    assert "unexplained share" in saved.read_text("utf-8")

@@ -24,7 +24,7 @@ from autograder.store.folder import SHIPPED
 from course import data_files
 from course.errors import CourseError
 from tests import support
-from tests.kit.student import Student, needs_links
+from tests.kit.student import Student
 from tests.lms.week import OTHER_UNIT, UNIT
 
 MONDAY, FRIDAY = datetime(2026, 1, 5), datetime(2026, 1, 9)
@@ -178,10 +178,10 @@ def test_the_instructors_copy_follows_the_source_until_it_is_worked_in(week):
     copy.write_text("my own try")
     edit_source(week.folder, "mammoth", "mastodon")
     contents(week.folder, [UNIT])
-    assert copy.read_text() == "my own try"
+    assert copy.read_text("utf-8") == "my own try"
 
 
-@needs_links
+@pytest.mark.posix
 def test_weekly_kits_install_into_one_folder_and_run_offline(week):
     student = Student(week.scratch / "home")
     work = student.folder / "assignments" / f"{UNIT}.ipynb"
@@ -189,7 +189,7 @@ def test_weekly_kits_install_into_one_folder_and_run_offline(week):
         (week.folder.root / "vocabulary.toml").write_text(f"# {now:%A}\n")
         student.install(kit_files(week.folder, units, stand_in=True, now=now))
     [installed] = student.folder.glob(".kit/python/lib/*/*/course/course-data/vocabulary.toml")
-    assert installed.read_text() == "# Friday\n"
+    assert installed.read_text("utf-8") == "# Friday\n"
     start_page = (student.folder / "START.md").read_text("utf-8")
     assert len(re.findall(r"\]\(.*?\.ipynb>?\)", start_page)) == 6
     assert "Installing" not in student.run(sys.executable, "start.py", "--install-only")

@@ -89,4 +89,4 @@ def test_a_later_kit_renews_the_pool_and_keeps_progress_and_notebook(week):
     practice = install(FRIDAY)
     assert "The matrix formula" in practice.pool.kinds
     assert "1 of 1 right" in repr(practice.progress())
-    assert [path.read_text() for path in home.glob("practice/*.ipynb")] == ["worked in"]
+    assert [path.read_text("utf-8") for path in home.glob("practice/*.ipynb")] == ["worked in"]

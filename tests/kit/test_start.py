@@ -37,7 +37,7 @@ def kit(tmp_path):
 
 
 def assignments(folder):
-    return {path.name: path.read_text() for path in (folder / "assignments").iterdir()}
+    return {path.name: path.read_text("utf-8") for path in (folder / "assignments").iterdir()}
 
 
 @pytest.mark.parametrize("order", [(1, 2), (2, 1), (1, 2, 1, 2, 1)])
@@ -46,14 +46,14 @@ def test_kits_give_the_same_folder_in_any_order(kit, folder, order):
     for week in order:
         start.join(kits[week], folder)
     assert assignments(folder) == {"one.ipynb": "1", "two.ipynb": "2"}
-    assert (folder / "words").read_text() == "new"
-    assert (folder / "START.md").read_text() == PAGE
+    assert (folder / "words").read_text("utf-8") == "new"
+    assert (folder / "START.md").read_text("utf-8") == PAGE
     assert [path.name for path in folder.glob(".kit/*.whl")] == ["kit-2-any.whl"]
 
 
 def test_the_start_page_links_to_what_is_there_and_nothing_else(kit, folder):
     start.join(kit(1, {ONE: "", "assignments/our quiz.ipynb": ""}), folder)
-    page = (folder / "START.md").read_text()
+    page = (folder / "START.md").read_text("utf-8")
     assert page.startswith(f"[One]({ONE}), Two\n")
     assert "](<assignments/our quiz.ipynb>)" in page
 
@@ -77,7 +77,7 @@ def test_work_is_kept_and_a_corrected_assignment_arrives_beside_it_once(kit, fol
 def test_work_that_no_kit_brought_is_kept(kit, folder):
     unpack({ONE: b"copied in by hand"}, folder)
     start.join(kit(1, {ONE: "blank"}), folder)
-    assert (folder / ONE).read_text() == "copied in by hand"
+    assert (folder / ONE).read_text("utf-8") == "copied in by hand"
 
 
 def test_work_begun_in_the_unpacked_kit_comes_along_and_is_kept(kit, folder):
@@ -85,14 +85,14 @@ def test_work_begun_in_the_unpacked_kit_comes_along_and_is_kept(kit, folder):
     (unpacked / ONE).write_text("my answers")
     start.join(unpacked, folder)
     start.join(kit(2, {ONE: "corrected"}), folder)
-    assert (folder / ONE).read_text() == "my answers"
+    assert (folder / ONE).read_text("utf-8") == "my answers"
 
 
 def test_a_deleted_file_comes_back(kit, folder):
     start.join(kit(1, {ONE: "blank"}), folder)
     (folder / ONE).unlink()
     start.join(kit(1, {ONE: "blank"}), folder)
-    assert (folder / ONE).read_text() == "blank"
+    assert (folder / ONE).read_text("utf-8") == "blank"
 
 
 def test_real_and_simulated_data_are_not_mixed(kit, folder):

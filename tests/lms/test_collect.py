@@ -202,6 +202,7 @@ def test_an_unsafe_zip_is_refused_and_a_students_own_is_held(week, entry, messag
     assert message in week.said
 
 
+@pytest.mark.posix
 def test_a_link_in_a_folder_is_refused(week):
     (week.scratch / "in").mkdir()
     (week.scratch / "in" / "jo.ipynb").symlink_to(week.folder.source(UNIT))

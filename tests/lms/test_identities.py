@@ -63,7 +63,9 @@ def test_a_later_roster_adds_to_the_students_that_there_are(week):
     files = {moodle("Jo OHara", 3): C, moodle("Alex Kim", 1): A, moodle("Alex Kim", 2): B}
     week.collect(files)
     roster = two_kims(week, 1, 2)
-    roster.write_text(roster.read_text() + "\n" + worksheet_row(3, "Jo O'Hara", "jo@x.edu"))
+    roster.write_text(
+        roster.read_text("utf-8") + "\n" + worksheet_row(3, "Jo O'Hara", "jo@x.edu"), "utf-8"
+    )
     expected = {"a@x.edu": A, "b@x.edu": B, "jo-ohara": C}
     assert week.collect(files, roster=roster) == expected
     assert "3 unchanged" in week.said

@@ -105,7 +105,7 @@ def test_a_due_date_on_another_clock_than_moodles_costs_nobody_points(week):
 
 def test_work_that_changed_in_moodle_after_the_download_is_held(week):
     _, worksheet = hand_in(week, write_moodle)
-    worksheet.write_text(worksheet.read_text().replace("8:59 PM", "10:15 PM"))
+    worksheet.write_text(worksheet.read_text("utf-8").replace("8:59 PM", "10:15 PM"), "utf-8")
     assert list(week.export(into=worksheet)) == ["Participant 2002"]
     assert "Download it again" in week.said
 
@@ -118,7 +118,7 @@ def test_new_work_beside_an_old_worksheet_is_held_until_its_time_is_known(week):
     week.score(dict.fromkeys(week.collect(download, roster=worksheet), 1))
     assert shares(week)[0][1] is None
     assert "fresh worksheet" in week.said
-    worksheet.write_text(worksheet.read_text().replace("8:59 PM", "10:15 PM"))
+    worksheet.write_text(worksheet.read_text("utf-8").replace("8:59 PM", "10:15 PM"), "utf-8")
     week.collect(download, roster=worksheet)
     assert shares(week)[0] == ("false", 1)
 
@@ -184,9 +184,9 @@ def test_an_exchange_on_another_clock_is_read_or_held(week):
 
 def as_the_first_release_stored_them(week):
     for path in week.folder.root.glob("submitted/*/*/timestamp.txt"):
-        path.write_text(f"{path.read_text()[:19]} UTC\n")
+        path.write_text(f"{path.read_text('utf-8')[:19]} UTC\n")
     path = week.folder.root / "collected" / UNIT / "receipts.json"
-    stored = json.loads(path.read_text())
+    stored = json.loads(path.read_text("utf-8"))
     for receipt in stored["receipts"].values():
         del receipt["typed_time"], receipt["stale_digest"], receipt["last_upload"]
     path.write_text(json.dumps(stored))
@@ -256,7 +256,7 @@ def test_settings_are_read_where_nbgrader_reads_them(week, monkeypatch, name, te
     from nbgrader.apps import ExportApp
 
     monkeypatch.setenv("JUPYTER_CONFIG_DIR", str(week.scratch))
-    (week.scratch / name).write_text(text)
+    (week.scratch / name).write_text(text, "utf-8")
     for expected in ("zero", "none"):
         app = ExportApp()
         app.initialize([])

@@ -87,7 +87,7 @@ def test_a_resaved_table_reads_the_same(tmp_path, lms, change, separator, encodi
     ],
 )
 def test_plain_lists(tmp_path, text, expected):
-    (tmp_path / "r.txt").write_text(text)
+    (tmp_path / "r.txt").write_text(text, "utf-8")
     people = [row.person for row in read_roster(tmp_path / "r.txt").rows]
     assert [(each.name, each.email, each.other_ids) for each in people] == expected
 

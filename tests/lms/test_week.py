@@ -1,6 +1,5 @@
 """Real notebooks, really graded: through an LMS's files, and through nbgrader's exchange."""
 
-import sys
 from contextlib import chdir
 
 import nbformat
@@ -44,7 +43,7 @@ def test_from_a_moodle_zip_to_an_upload(week):
     assert b"awaiting review" in pages[moodle("Jo Doe", 2002, f"{UNIT}-feedback.html")].lower()
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="nbgrader has no exchange on Windows")
+@pytest.mark.posix
 def test_a_round_trip_through_the_exchange(week):
     exchange, home = week.scratch / "exchange", week.scratch / "home"
     exchange.mkdir()

@@ -20,7 +20,7 @@ except CannotGradeError as error:
 """
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="caps memory with an rlimit")
+@pytest.mark.linux
 @pytest.mark.parametrize(
     ("start", "piece", "count", "end", "cause"),
     [

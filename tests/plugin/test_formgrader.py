@@ -65,7 +65,8 @@ class Served:
 @pytest.fixture(scope="module")
 def served(released, _warm, tmp_path_factory):
     home = tmp_path_factory.mktemp("home")
-    folder = CourseFolder(shutil.copytree(released.root, home / "this term?"))
+    name = "this term%3F" if sys.platform == "win32" else "this term?"
+    folder = CourseFolder(shutil.copytree(released.root, home / name))
     (exchange := home / "exchange").mkdir()
     small.set_option(folder, f"c.Exchange.root = {str(exchange)!r}")
     small.set_option(folder, "c.CourseDirectory.course_id = 'stats'")
@@ -82,8 +83,8 @@ def served(released, _warm, tmp_path_factory):
             stderr=log,
         )
     try:
-        while "is running at" not in (home / "log").read_text():
-            assert server.poll() is None, (home / "log").read_text()
+        while "is running at" not in (home / "log").read_text("utf-8", "replace"):
+            assert server.poll() is None, (home / "log").read_text("utf-8", "replace")
             time.sleep(0.2)
         with pytest.MonkeyPatch.context() as patch:
             patch.setattr(pool, "Grader", _warm)
@@ -228,15 +229,18 @@ def test_autograde_keeps_the_graded_notebook_of_a_damaged_file_and_while_grade_r
     expect(page.locator("#notebook-container > .regcourse")).to_contain_text("is a PDF")
 
 
+@pytest.mark.posix
 def test_after_an_edit_to_the_source_the_last_good_page_stays(served, page):
     folder = served.folder
     served.hand_in("hal", why_qr=None)
     for name, text in (("timestamp.txt", "2026-03-02 12:00 UTC"), ("submission_secret.txt", "ab")):
-        folder.submitted("hal", UNIT).with_name(name).write_text(text)
+        folder.submitted("hal", UNIT).with_name(name).write_text(text, "utf-8")
     expect(served.press(page, "hal", "release-feedback")).to_contain_text("Success")
     [sent] = served.exchange.glob("stats/feedback/*")
     good = folder.feedback("hal", UNIT).read_bytes()
-    folder.source(UNIT).write_text(folder.source(UNIT).read_text().replace("Write", "Now write", 1))
+    folder.source(UNIT).write_text(
+        folder.source(UNIT).read_text("utf-8").replace("Write", "Now write", 1), "utf-8"
+    )
     for button in ("generate-feedback", "release-feedback"):
         dialog = served.press(page, "hal", button)
         expect(dialog).to_contain_text("A regrade is due for hal")

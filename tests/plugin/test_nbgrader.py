@@ -145,7 +145,7 @@ def test_autograde_follows_nbgraders_options_and_hooks(course):
     refused = formgrader(course).autograde(UNIT, "*", create=False)
     assert "so not graded: bob." in refused["log"]
     assert {student for student, _ in small.auto_scores(course)} == {"ann"}
-    assert course.submitted("ann", UNIT).read_text().endswith("} ")
+    assert course.submitted("ann", UNIT).read_text("utf-8").endswith("} ")
 
 
 def test_export_leaves_held_scores_empty(course):
@@ -166,13 +166,14 @@ def test_export_leaves_held_scores_empty(course):
     assert rows["bob"]["assignment"] == UNIT
 
 
+@pytest.mark.posix
 def test_release_feedback_goes_on_past_students_from_an_lms(course, tmp_path):
     small.set_option(course, f"c.Exchange.root = {str(tmp_path)!r}")
     small.set_option(course, "c.CourseDirectory.course_id = 'stats'")
     hand_in(course, "ann")
     hand_in(course, "bob")
     for name, text in (("timestamp.txt", "2026-03-02 12:00 UTC"), ("submission_secret.txt", "ab")):
-        course.submitted("bob", UNIT).with_name(name).write_text(text)
+        course.submitted("bob", UNIT).with_name(name).write_text(text, "utf-8")
     grade_unit(course, UNIT, jobs=1)
     released = formgrader(course).release_feedback(UNIT)
     assert released["success"], released
@@ -190,6 +191,7 @@ def test_a_student_whose_graded_notebook_is_lost_blocks_nobodys_feedback(course)
     assert "Half." in course.feedback("bob", UNIT).read_text("utf-8")
 
 
+@pytest.mark.posix
 def test_a_renamed_notebook_gets_its_feedback_through_the_exchange(course, tmp_path, monkeypatch):
     (tmp_path / "exchange").mkdir(mode=0o777)
     small.set_option(course, f"c.Exchange.root = {str(tmp_path / 'exchange')!r}")
@@ -209,7 +211,7 @@ def test_a_renamed_notebook_gets_its_feedback_through_the_exchange(course, tmp_p
     assert fetched.read_bytes() == course.feedback(student, UNIT).read_bytes()
 
 
-@pytest.mark.parametrize("name", ["which term?", "100%41"])
+@pytest.mark.parametrize("name", [pytest.param("which term?", marks=pytest.mark.posix), "100%41"])
 def test_a_path_that_reads_as_a_url_has_one_gradebook(tmp_path, name):
     folder = small.unreleased_course(tmp_path / name)
     release(folder, UNIT)
@@ -248,6 +250,6 @@ def test_a_broken_source_leaves_the_release_and_the_gradebook(fresh, old, new, m
 
 def test_generate_assignment_releases_no_test_whose_markers_are_mistyped(course):
     before, source = course.release(UNIT).read_bytes(), course.source(UNIT)
-    source.write_text(source.read_text().replace("HIDDEN TESTS", "HIDDEN TEST"))
+    source.write_text(source.read_text("utf-8").replace("HIDDEN TESTS", "HIDDEN TEST"), "utf-8")
     assert "would still hold" in formgrader(course).generate_assignment(UNIT)["log"]
     assert course.release(UNIT).read_bytes() == before

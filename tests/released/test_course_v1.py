@@ -59,7 +59,7 @@ def test_it_regrades_to_the_same_scores_and_exports_them(course):
             by_hand(course),
             auto_scores(course),
             stored,
-            (course.root / "decisions.toml").read_text(),
+            (course.root / "decisions.toml").read_text("utf-8"),
         )
 
     before = kept()

@@ -123,7 +123,7 @@ def test_a_notebook_past_its_total_time_is_held(run, grader, monkeypatch):
     assert "0.5 seconds in all" in report.results["six"].cause
 
 
-@pytest.mark.skipif(not psutil.LINUX, reason="reads Linux's process states")
+@pytest.mark.linux
 @pytest.mark.parametrize(("status", "stopped"), [("running", False), ("sleeping", True)])
 def test_waiting_for_a_processor_is_not_counted(run, monkeypatch, status, stopped):
     """A process that is ready to run and gets no processor time is what a busy machine shows."""

@@ -67,6 +67,7 @@ def test_behind_a_proxy_links_and_cookies_are_for_its_address(folder):
     assert f"{address}/join/" in client.post(f"{address}/markers", data=typed, headers=origin).text
 
 
+@pytest.mark.posix
 def test_only_the_submissions_own_files_are_served_and_none_as_a_page(folder, lee):
     others = folder.submitted("pat", UNIT).with_name("other-files")
     others.mkdir()

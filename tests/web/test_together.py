@@ -99,7 +99,7 @@ def test_three_markers_finish_180_answers_and_the_export_is_what_they_entered(co
         for turn in range(1000):
             assert len(set(shown.values())) == len(shown)
             if turn == 10:  # the first item is worth less, and there is a new one
-                press(kim, "r", "Control+a", *"0.5")
+                press(kim, "r", "ControlOrMeta+a", *"0.5")
                 for field, text in (("points", "0.5"), ("text", "Agrees in part")):
                     kim.locator(f"[name={field}-new]").fill(text)
                 press(kim, "Enter")
@@ -134,7 +134,8 @@ def test_three_markers_finish_180_answers_and_the_export_is_what_they_entered(co
             if not shown:
                 break
         support.command("regcourse", "export", UNIT, "out.csv", cwd=course.root)
-    assert (server.returncode, saves) == (0, 181)
+    assert server.returncode == 0 or sys.platform == "win32"  # where terminate() kills
+    assert saves == 181
     assert ["rubric has changed" in each for each in refusals] == [True, True]
     points = {"1": 0.5, "2": 1, "3": 0.5}
     with (course.root / "out.csv").open(encoding="utf-8-sig") as file:

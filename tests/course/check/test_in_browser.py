@@ -11,9 +11,9 @@ from autograder.kit.contents import kit_files
 from tests import support
 from tests.course.check.student import UNIT
 from tests.jupyterlab import choose, open_page, run_all, serving
-from tests.kit.student import Student, needs_links
+from tests.kit.student import Student
 
-pytestmark = needs_links
+pytestmark = pytest.mark.posix
 
 
 @pytest.fixture(scope="module")
@@ -46,7 +46,7 @@ def cell(page, text):
 def retype(page, text, typed, *, then=0):
     """Replace a cell's text, and run it and some more with Shift+Enter."""
     cell(page, text).locator(".cm-content").click()
-    page.keyboard.press("Control+a")
+    page.keyboard.press("ControlOrMeta+a")
     page.keyboard.insert_text(typed)
     for _ in range(1 + then):
         page.keyboard.press("Shift+Enter")
@@ -63,7 +63,7 @@ def test_run_all_ends_on_what_is_left_to_do(homework, page):
     cell(page, "YOUR ANSWER HERE").dblclick()
     retype(page, "YOUR ANSWER HERE", "No elephant has a girth near zero.")
     with page.expect_response(lambda got: got.request.method == "PUT" and "contents" in got.url):
-        page.keyboard.press("Control+s")
+        page.keyboard.press("ControlOrMeta+s")
     choose(page, "Kernel", "Restart Kernel and Run All Cells…")
     page.locator(".jp-Dialog .jp-mod-accept").click()
     expect(page.get_by_text("Save the notebook, and hand in that file.")).to_be_visible()

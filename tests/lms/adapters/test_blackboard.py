@@ -62,7 +62,7 @@ def test_an_upload_and_a_late_attempt(week):
     week.configure('c.LateSubmissionPlugin.penalty_method = "zero"')
     week.due("2026-01-12 11:59 PM", "America/Chicago")
     week.export(into=grade_center(week, jo="Needs Grading", al="7", bo="Exempt", late="", di=""))
-    assert (week.scratch / "grades.csv").read_text().splitlines() == [
+    assert (week.scratch / "grades.csv").read_text("utf-8").splitlines() == [
         f'"Last Name","First Name","Username","{COLUMN}"',
         '"Ljo","F","jo","8.50"',
         '"Llate","F","late","0.00"',

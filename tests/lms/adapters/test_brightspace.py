@@ -27,7 +27,7 @@ def test_each_sites_way_of_naming(week, name, between):
     assert week.collect(files, roster=gradebook(week, JO, AL)) == {"jdoe": A}
     assert "Missing (1): Al Roe" in week.said
     stored = week.folder.submitted("jdoe", UNIT).with_name("timestamp.txt")
-    assert stored.read_text() == "2026-01-12 23:05:00\n"
+    assert stored.read_text("utf-8") == "2026-01-12 23:05:00\n"
 
 
 def test_a_later_roster_finds_the_username_in_the_name(week):
@@ -46,7 +46,7 @@ def test_several_uploads(week):
     again = [("Jan 14, 2026 905 AM", "hw.ipynb", B), ("Jan 15, 2026 905 AM", "why.pdf", b"%PDF")]
     assert collect(first, second, *again) == B
     place = week.folder.submitted("jo-doe", UNIT).parent
-    assert (place / "timestamp.txt").read_text() == "2026-01-12 13:20:00\n"
+    assert (place / "timestamp.txt").read_text("utf-8") == "2026-01-12 13:20:00\n"
     assert len(other_files(place)) == 1
     # Neither a notebook with a few answers nor one with no readable time replaces the assignment.
     assert collect(first, ("Jan 16, 2026 905 AM", "more.ipynb", ONE_ANSWER)) is None
@@ -58,7 +58,7 @@ def test_an_upload_and_its_feedback(week):
     week.collect({f"{folder}/hw.ipynb": paper(folder) for folder in folders})
     week.score({"jo-doe": 0.85})
     week.export(into=gradebook(week, JO, AL))
-    assert (week.scratch / "grades.csv").read_text().splitlines() == [
+    assert (week.scratch / "grades.csv").read_text("utf-8").splitlines() == [
         f"OrgDefinedId,Username,{COLUMN},End-of-Line Indicator",
         "#S01,#jdoe,8.50,#",
     ]
@@ -91,9 +91,9 @@ def test_the_same_notebook_in_another_download_keeps_its_first_time(week, order)
     for number in order:
         week.collect(downloads[number])
     stored = week.folder.submitted("jo-doe", UNIT).with_name("timestamp.txt")
-    assert stored.read_text() == "2026-01-12 23:05:00\n"
+    assert stored.read_text("utf-8") == "2026-01-12 23:05:00\n"
     week.collect({f"{upload('Jo Doe', 'Jan 15, 2026 905 AM')}/hw.ipynb": B})
-    assert stored.read_text() == "2026-01-15 09:05:00\n"
+    assert stored.read_text("utf-8") == "2026-01-15 09:05:00\n"
 
 
 def test_collect_says_who_is_late_by_the_due_date(week):

@@ -47,7 +47,7 @@ def fit():
 @pytest.fixture(autouse=True)
 def vocabulary_file(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    (path := tmp_path / "vocabulary.toml").write_text(VOCABULARY)
+    (path := tmp_path / "vocabulary.toml").write_text(VOCABULARY, "utf-8")
     return path
 
 
@@ -137,6 +137,6 @@ def test_a_faulty_key_says_what_is_wrong(fit, key, message):
     ],
 )
 def test_a_broken_vocabulary_says_what_is_wrong(vocabulary_file, text, message):
-    vocabulary_file.write_text(text)
+    vocabulary_file.write_text(text, "utf-8")
     with pytest.raises(CourseError, match=f"vocabulary.toml.*{message}"):
         cells.grade_with("air_slope")

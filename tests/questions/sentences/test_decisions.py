@@ -112,7 +112,7 @@ def test_a_file_edited_by_hand_keeps_its_comments_and_is_found_from_below(root, 
     decide(root, slope(b4="nosedives"), "wrong")
     add_decision(root, Decision("air_slope", 4, "nosedives", "right"))
     assert [each.reading for each in list_decisions(root)] == ["right", "right"]
-    assert "# ask Sam" in (root / "decisions.toml").read_text()
+    assert "# ask Sam" in (root / "decisions.toml").read_text("utf-8")
     (root / "below").mkdir()
     monkeypatch.chdir(root / "below")
     assert slope(b4="swoops").status is Status.RIGHT
@@ -120,9 +120,9 @@ def test_a_file_edited_by_hand_keeps_its_comments_and_is_found_from_below(root, 
 
 @pytest.mark.parametrize("text", ["[[decision", "version = 2", "[[decision]]\nblank = 1", "x = 1"])
 def test_a_broken_file_is_a_clear_error_and_is_left_alone(root, text):
-    (root / "decisions.toml").write_text(text)
+    (root / "decisions.toml").write_text(text, "utf-8")
     with pytest.raises(CourseError, match="decisions.toml"):
         slope()
     with pytest.raises(CourseError, match="decisions.toml"):
         add_decision(root, Decision("air_slope", 4, "swoops", "right"))
-    assert (root / "decisions.toml").read_text() == text
+    assert (root / "decisions.toml").read_text("utf-8") == text

@@ -35,7 +35,7 @@ def course_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for name, unit in (("cheese", "month"), ("mice", "day")):
         text = f'[variable.age]\nunit = "{unit}"\nwords = ["{name} time"]'
-        (tmp_path / "course-data" / f"{name}.toml").write_text(text)
+        (tmp_path / "course-data" / f"{name}.toml").write_text(text, "utf-8")
     return tmp_path
 
 
