@@ -7,6 +7,7 @@ import os
 import shutil
 import subprocess
 import sys
+import tarfile
 import tempfile
 import warnings
 from pathlib import Path
@@ -53,6 +54,12 @@ def new_course(path, *units):
     """A course at `path` with these units, or all, on the data that the tests run on."""
     shutil.copytree(_template(units).root, path, dirs_exist_ok=True)
     return CourseFolder(Path(path))
+
+
+def unpack_first_release(path):
+    with tarfile.open(Path(__file__).parent / "released" / "course-v1.tar.xz") as packed:
+        packed.extraction_filter = getattr(tarfile, "data_filter", None)  # new in Python 3.11.4
+        packed.extractall(path)
 
 
 def solved(unit, **answers):

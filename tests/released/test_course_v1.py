@@ -2,9 +2,7 @@
 
 import csv
 import sqlite3
-import tarfile
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 
@@ -13,15 +11,14 @@ from autograder.store.gradebook import standings
 from autograder.store.gradebook.database import transaction
 from autograder.store.gradebook.read import read_record
 from tests.batch.small import auto_scores, files
-from tests.support import command
+from tests.support import command, unpack_first_release
 
 UNIT = "01-simple-regression"
 
 
 @pytest.fixture
 def course(tmp_path):
-    with tarfile.open(Path(__file__).with_name("course-v1.tar.xz")) as packed:
-        packed.extractall(tmp_path, filter="data")
+    unpack_first_release(tmp_path)
     return CourseFolder(tmp_path / "course")
 
 
