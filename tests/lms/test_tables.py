@@ -1,8 +1,6 @@
 """Who is in an export, scores by question, and the table of the term."""
 
-import tarfile
 import tracemalloc
-from pathlib import Path
 
 import pytest
 from nbgrader.api import Gradebook
@@ -12,6 +10,7 @@ from autograder.commands.summary import summary
 from autograder.store.folder import CourseFolder
 from autograder.store.gradebook import give, standing
 from tests.lms.week import OTHER_UNIT, UNIT, Week, paper, read_csv
+from tests.support import unpack_first_release
 
 A, B, C = map(paper, "abc")
 
@@ -89,8 +88,7 @@ def test_pages_are_packed_one_at_a_time(week):
 
 
 def test_a_first_release_course_keeps_its_students_and_takes_a_due_date(tmp_path, capsys):
-    with tarfile.open(Path(__file__).parents[1] / "released" / "course-v1.tar.xz") as packed:
-        packed.extractall(tmp_path, filter="data")
+    unpack_first_release(tmp_path)
     week = Week(CourseFolder(tmp_path / "course"), tmp_path, capsys)
     before = read_csv(week.folder.root / "exported.csv")
     with pytest.MonkeyPatch.context() as patch:

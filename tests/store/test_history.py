@@ -1,9 +1,7 @@
 """No hand score is lost, whoever writes, and a save on what has changed is refused."""
 
 import sqlite3
-import tarfile
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 from nbgrader.api import Gradebook
@@ -17,6 +15,7 @@ from autograder.store.gradebook.history import read_history
 from autograder.store.gradebook.history_table import Event
 from tests.batch import small
 from tests.batch.small import REASON, UNIT, WRONG_SLOPE, cell, hand_in
+from tests.support import unpack_first_release
 
 
 @pytest.fixture
@@ -112,8 +111,7 @@ def test_a_script_cannot_save_a_row_that_it_read_before_a_change(graded, meanwhi
 
 
 def test_the_scores_of_the_first_release_begin_its_history(tmp_path):
-    with tarfile.open(Path(__file__).parents[1] / "released" / "course-v1.tar.xz") as archive:
-        archive.extractall(tmp_path, filter="data")
+    unpack_first_release(tmp_path)
     folder, unit = CourseFolder(tmp_path / "course"), "01-simple-regression"
     with closing(sqlite3.connect(folder.gradebook_file)) as db:
         before = db.execute("SELECT * FROM grade").fetchall()

@@ -2,9 +2,7 @@
 
 import json
 import sqlite3
-import tarfile
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 from nbgrader.api import Gradebook
@@ -15,6 +13,7 @@ from autograder.store.gradebook.by_hand import Edit, Score, save_edits
 from autograder.store.gradebook.database import transaction
 from autograder.store.gradebook.history import latest
 from tests.marking.small_class import TO_OPEN, UNIT, mark, on_page, review
+from tests.support import unpack_first_release
 from tests.web.client import Served
 
 
@@ -162,8 +161,7 @@ def test_a_gradebook_without_the_new_tables_opens_whole(folder):
 
 
 def test_a_course_of_the_first_release_is_marked_with_its_scores_kept(tmp_path):
-    with tarfile.open(Path(__file__).parents[1] / "released/course-v1.tar.xz") as packed:
-        packed.extractall(tmp_path, filter="data")
+    unpack_first_release(tmp_path)
     served = Served(CourseFolder(tmp_path / "course"), "01-simple-regression")
     kim = served.marker("kim", instructor=True)
     assert "are new or changed" in kim.text()
