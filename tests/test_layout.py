@@ -1,6 +1,7 @@
 """One word for one thing. import-linter checks the layers themselves."""
 
 import ast
+import importlib
 from collections import Counter
 from pathlib import Path
 
@@ -28,3 +29,11 @@ def test_each_folder_of_tests_is_named_for_a_layer():
     layers = {path.parent.name for path in SOURCES if path.name == "__init__.py"}
     tested = {path.parent.name for path in ROOT.glob("tests/*/test_*.py")}
     assert tested - layers == {"released"}
+
+
+def test_every_module_imports():
+    """Commands import late, so this is what shows a name that a library or a system lacks."""
+    for path in SOURCES:
+        parts = path.relative_to(ROOT).with_suffix("").parts
+        name = ".".join(parts).removesuffix(".__init__")
+        assert importlib.import_module(name).__name__ == name
