@@ -114,7 +114,9 @@ def install(folder: Path) -> Path:
             "Python could not make an environment for the course. On Debian and Ubuntu, run "
             "`sudo apt install python3-venv`. Then run this again."
         )
-    if subprocess.call([python, "-m", "pip", "install", folder / PRIVATE / wheel]):
+    # Students have no compiler, and some newest releases have no wheel for an Intel Mac.
+    pip = (python, "-m", "pip", "install", "--only-binary=:all:")
+    if subprocess.call([*pip, folder / PRIVATE / wheel]):
         sys.exit("The installation failed, as pip says above. Check the internet, and try again.")
     return python
 
