@@ -199,7 +199,7 @@ def _code(work):
         "input": Case(with_cell("input()")),
         "magics": Case(with_cell("%matplotlib inline\n!ls")),
         "os-exit": Case(with_cell("import os; os._exit(1)"), says="run again without it"),
-        "crash": Case(with_cell("import ctypes; ctypes.string_at(0)"), says="without it"),
+        "crash": Case(with_cell("import faulthandler; faulthandler._sigsegv()"), says="without it"),
         "million-lines": Case(with_cell("print('line\\n' * 10**6)")),
         "helper-rebound": Case(add(work(**wrong), "setup", rebound), 0),
         "scripts": Case(edit(scripts, "why_qr", source=SCRIPT), None, "why_qr"),

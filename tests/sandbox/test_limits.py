@@ -22,7 +22,13 @@ def test_a_limit_must_be_a_positive_number(value):
         Limits(seconds=value)
 
 
-@pytest.mark.parametrize("endless", ["while True: print('again')", "import time; time.sleep(999)"])
+@pytest.mark.parametrize(
+    "endless",
+    [
+        "while True: print('again')",
+        pytest.param("import time; time.sleep(999)", marks=pytest.mark.linux),
+    ],
+)
 def test_an_endless_cell_keeps_what_it_had_done(run, endless):
     report = run(*question(source=f"{DOUBLE}\n{endless}"))
     assert scores(report) == [2]
@@ -33,18 +39,23 @@ def test_an_endless_cell_keeps_what_it_had_done(run, endless):
     ("cell", "told"),
     [
         ("import os; os._exit(0)", "crash or exit"),
-        ("import ctypes; ctypes.string_at(0)", "crash or exit"),
+        ("import faulthandler; faulthandler._sigsegv()", "crash or exit"),
         ("import os; os.closerange(3, 99)", "crash or exit"),
         (STUBBORN, "did not finish"),
         ("kept = []\nwhile True: kept.append(bytearray(10**6))", "200 MB of memory"),
         ("open('big', 'wb').write(bytes(10**7))", "2 MB of files"),
         ("for n in range(40): open(f'{n}', 'wb').write(bytes(10**5))", "2 MB of files"),
         ("for n in range(2000): open(f'{n}', 'w').close()", "2 MB of files"),
-        ("import os\nfor n in range(1500): os.mkdir('d'); os.chdir('d')", "2 MB of files"),
-        (
+        pytest.param(
+            "import os\nfor n in range(1500): os.mkdir('d'); os.chdir('d')",
+            "2 MB of files",
+            marks=pytest.mark.posix,
+        ),
+        pytest.param(
             "import tempfile\nkept = [tempfile.TemporaryFile() for _ in range(4)]\n"
             "for file in kept: file.write(bytes(10**6))",
             "2 MB of files",
+            marks=pytest.mark.linux,
         ),
         (
             "import threading, time\n"
@@ -60,6 +71,7 @@ def test_the_notebook_is_run_again_without_a_fatal_cell(run, cell, told):
     assert action.startswith("Cell 4 ") and told in action and action.endswith("again without it.")
 
 
+@pytest.mark.linux
 def test_one_allocation_that_is_too_large_is_an_ordinary_error(run):
     report = run(*question(source=f"{DOUBLE}\nbytearray(10**10)"))
     assert (scores(report), report.repairs) == ([2], ())
@@ -132,11 +144,13 @@ def test_waiting_for_a_processor_is_not_counted(run, monkeypatch, status, stoppe
     assert bool(run("import time; time.sleep(4)").repairs) == stopped
 
 
+@pytest.mark.linux
 def test_a_sleeper_is_stopped_where_process_states_say_nothing(run, monkeypatch):
     monkeypatch.setattr(child, "_LINUX", False)
     assert "interrupted" in run("import time; time.sleep(999)").repairs[0]
 
 
+@pytest.mark.linux
 def test_an_interrupted_cells_work_survives_a_later_crash(run):
     endless = "import time\ntime.sleep(0.5)\ntwo = 2\ntime.sleep(999)"
     uses_it = question(source="def double(x): return two * x")
