@@ -18,6 +18,7 @@ from autograder.batch.grade_unit import grade_unit
 from autograder.commands import demo
 from autograder.invented.students import invent
 from autograder.questions.result import CARRIED
+from autograder.sandbox.confinement import confinement_problem
 from autograder.store.folder import CONFIG_FILE, CourseFolder
 from autograder.store.gradebook import give, standing, standings
 from autograder.store.settings import load_config
@@ -70,7 +71,7 @@ def test_autograde_repairs_confines_and_scores_as_grade_does(course):
     chosen = ["answer-twice", "test-twice", "test-deleted", "metadata-lost", "warns", "os-exit"]
     chosen += ["helper-rebound", "other-unit", "open-in-new-cell", "scripts", "nan"]
     class_ = {student: cases[student] for student in chosen}
-    if not pool.confinement_problem():
+    if not confinement_problem():
         class_["reads-tests"] = damage.trespasses(course, port=0)["reads-tests"]
     damage.hand_in(course, class_)
     nbgrader(AutogradeApp, course, UNIT)
@@ -99,8 +100,9 @@ def test_formgraders_buttons_keep_hand_scores_and_write_our_page(course):
     assert "HIDDEN" not in page
 
 
-def test_formgraders_button_refuses_to_run_unconfined_unless_the_course_allows(course, monkeypatch):
-    monkeypatch.setattr(pool, "confinement_problem", lambda: "Landlock is off")
+def test_formgraders_button_refuses_to_run_unconfined_unless_the_course_allows(fresh, monkeypatch):
+    course = fresh
+    monkeypatch.delattr("os.fork", raising=False)
     small.set_option(course, "c.Regcourse.unconfined = False")
     hand_in(course, "ann")
     refused = formgrader(course).autograde(UNIT, "ann")
