@@ -16,12 +16,10 @@ RUN XDG_CACHE_HOME=/opt python -c "from course import data_files; data_files.dow
     && mkdir -p /opt/regression-course \
     && chmod -R a+rX /opt/regression-course
 
-# Docker Desktop lets any user read a shared folder, so the course sits behind a closed one.
-RUN groupadd instructor \
-    && install -d -m 750 -g instructor /private \
-    && install -d -m 700 -o daemon /page
+RUN install -d -m 700 -o daemon /page
 
+# Students' scratch folders are here, on disk and outside the shared folder.
 VOLUME /tmp
-WORKDIR /private/course
+WORKDIR /class
 ENV HOME=/tmp/home USER=Instructor
 ENTRYPOINT ["tini", "--", "entry"]

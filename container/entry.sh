@@ -30,4 +30,4 @@ user=$(stat -c %u .)
 group=$(stat -c %g .)
 install -d -m 700 -o "$user" -g "$group" "$HOME" "$HOME/.cache"
 ln -sfn /opt/regression-course "$HOME/.cache/regression-course"
-exec setpriv --reuid "$user" --regid "$group" --groups instructor regcourse "$@"
+exec setpriv --reuid "$user" --regid "$group" --clear-groups regcourse "$@"
