@@ -21,6 +21,11 @@ if ! mountpoint -q .; then
 fi
 
 if [ "${1-}" = mark ]; then
+  exec 9>/page/lock # or a second one would take the socket from the first
+  if ! flock --nonblock 9; then
+    echo "regcourse: \`regcourse mark\` is already running. Use its link, or stop it first." >&2
+    exit 1
+  fi
   socat_as_daemon "UNIX-LISTEN:$SOCKET,fork,unlink-early,unlink-close=0" "TCP:127.0.0.1:$PORT" &
 fi
 
