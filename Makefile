@@ -4,7 +4,7 @@ INSTALLED := .venv/installed
 NOTEBOOKS := notebooks/lectures/*.ipynb solutions/*/*.ipynb
 OLDEST := .venv/oldest
 OLDEST_TESTS := tests/commands/test_right_and_wrong.py tests/test_layout.py \
-	tests/pages/test_markup.py tests/web/test_answers.py
+	tests/notebook/test_restore.py tests/pages/test_markup.py tests/web/test_answers.py
 NEW_ENOUGH := import sys; sys.exit(sys.version_info < (3, 11))
 # Or `python3` would be that of the .venv which is to be replaced.
 OUTSIDE := PATH="$(PATH)"
