@@ -49,7 +49,7 @@ def test_a_checkout_downloads_nothing_for_them(monkeypatch, tmp_path):
     monkeypatch.delenv("REGCOURSE_DATA")
     monkeypatch.delattr(data_files, "download")
     weeks = data.co2().set_index("date")
-    assert weeks.loc[pd.Timestamp("1980-01-05"), "t"] == 4 / 365.25
+    assert weeks.loc[pd.Timestamp("1980-01-05"), "t"] == pytest.approx(4 / 365.25, rel=1e-12)
     assert data.election()["educ"].dtype == "int64"
 
 
