@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from enum import Enum, auto
 
 from autograder.notebook.cell import TEST_SUFFIX, Cell, squeezed
@@ -26,10 +27,11 @@ def rewording(name: str, given: Sequence[Cell], draft: Restored) -> Rewording:
         return Rewording.RENAMED
     prompt = unit.cells[unit.cells.index(unit.by_name[name]) - 1]
     old = theirs.get(prompt.name, prompt)
-    then, now = (_task(each) for each in (old if old.is_as_released else prompt, prompt))
-    if _figures(then) != _figures(now):
+    then = _task(old if old.is_as_released else prompt)
+    now = [_task(replace(prompt, source=text)) for text in prompt.wordings]
+    if _figures(then) not in map(_figures, now):
         return Rewording.FIGURES
-    return Rewording.WORDS if then != now or gone & answer.names.reads else Rewording.NONE
+    return Rewording.WORDS if then not in now or gone & answer.names.reads else Rewording.NONE
 
 
 def _task(prompt: Cell) -> str:
