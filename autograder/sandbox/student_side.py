@@ -1,6 +1,5 @@
 """The student's process: run cells, and hand over answers. Nothing that it says is trusted."""
 
-import _thread
 import os
 import signal
 import sys
@@ -8,6 +7,7 @@ import tempfile
 import threading
 import time
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -53,7 +53,8 @@ def settle_in(settings: StartUp, enter: Enter) -> None:
     NotebookShell.instance().collector = Collector(settings.limits)
     _set_limits(settings.limits)
     if settings.role == "student":  # not forked, so perhaps on a system without signals
-        threading.Thread(target=_interrupt_on, args=[scratch.interrupt], daemon=True).start()
+        watch = partial(_interrupt_on, scratch.interrupt, threading.get_ident())
+        threading.Thread(target=watch, daemon=True).start()
     os.chdir(scratch.work)
     enter()
     os.dup2(1, 2)  # the log, which was open until now for a failure of ours
@@ -77,12 +78,16 @@ def _set_limits(limits: Limits) -> None:
         resource.setrlimit(kind, (allowed, allowed))
 
 
-def _interrupt_on(flag: Path) -> None:
+def _interrupt_on(flag: Path, main: int) -> None:
     while True:
         time.sleep(0.05)
         if flag.exists():
             flag.unlink(missing_ok=True)
-            _thread.interrupt_main()
+            # A real signal, because `interrupt_main` would not wake a cell that sleeps.
+            if sys.platform == "win32":
+                signal.raise_signal(signal.SIGINT)
+            else:
+                signal.pthread_kill(main, signal.SIGINT)
 
 
 def serve(channel: Channel, shell: NotebookShell) -> None:

@@ -26,7 +26,7 @@ def test_a_limit_must_be_a_positive_number(value):
     "endless",
     [
         "while True: print('again')",
-        pytest.param("import time; time.sleep(999)", marks=pytest.mark.linux),
+        "import time; time.sleep(999)",
     ],
 )
 def test_an_endless_cell_keeps_what_it_had_done(run, endless):

@@ -8,12 +8,11 @@ from pathlib import Path
 
 import pytest
 
-from autograder.sandbox.confinement import confinement_problem
 from tests.batch import small
 from tests.sandbox import lacking
 
 HERE = Path(__file__).parent
-pytestmark = pytest.mark.skipif(bool(confinement_problem()), reason="no confinement here")
+pytestmark = pytest.mark.confinement
 root_only = pytest.mark.skipif(sys.platform != "linux" or os.geteuid() != 0, reason="needs root")
 NO_WAY = "landlock,mounts,chroot"
 CELLS = """

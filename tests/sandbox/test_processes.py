@@ -134,7 +134,7 @@ def test_without_fork_a_grader_must_be_unconfined_and_still_has_limits(course_ro
         "import os, sys; 'INSTRUCTOR_TOKEN' in os.environ, 'autograder.questions' in sys.modules",
         "os._exit(0)",
         "import matplotlib.pyplot as plt; plt.figure(figsize=(1, 1)).add_axes([0, 0, 1, 1]);",
-        *question("six", "six = 6\nwhile True: __import__('time').sleep(0.01)"),
+        *question("six", "six = 6\n__import__('time').sleep(999)"),
         *question(),
     ]
     with Grader(bare_unit(course_root, replace(LIMITS, seconds=4)), confined=False) as grader:
