@@ -114,14 +114,16 @@ def install(folder: Path) -> Path:
             "Python could not make an environment for the course. On Debian and Ubuntu, run "
             "`sudo apt install python3-venv`. Then run this again."
         )
-    if subprocess.call([python, "-m", "pip", "install", folder / PRIVATE / wheel]):
+    # Students have no compiler, and some newest releases have no wheel for an Intel Mac.
+    pip = (python, "-m", "pip", "install", "--only-binary=:all:")
+    if subprocess.call([*pip, folder / PRIVATE / wheel]):
         sys.exit("The installation failed, as pip says above. Check the internet, and try again.")
     return python
 
 
 def open_jupyterlab(python: Path, folder: Path, options: list[str]) -> int:
     env = {**os.environ, "PATH": f"{python.parent}{os.pathsep}{os.environ.get('PATH', '')}"}
-    if os.name == "posix" and os.geteuid() == 0:  # as in a container
+    if sys.platform != "win32" and os.geteuid() == 0:  # as in a container
         options = [*options, "--allow-root"]
     signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl+C is for JupyterLab, which asks first
     return subprocess.call([python, "-m", "jupyterlab", START_PAGE, *options], cwd=folder, env=env)

@@ -1,6 +1,5 @@
 """Real notebooks, really graded: through an LMS's files, and through nbgrader's exchange."""
 
-import sys
 from contextlib import chdir
 
 import nbformat
@@ -16,8 +15,6 @@ from autograder.store.gradebook import give, standing
 from autograder.store.settings import load_config
 from tests import support
 from tests.lms.week import UNIT, moodle, read_csv
-
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="grades in confinement")
 
 
 def mark_open_questions(folder, student):
@@ -46,6 +43,7 @@ def test_from_a_moodle_zip_to_an_upload(week):
     assert b"awaiting review" in pages[moodle("Jo Doe", 2002, f"{UNIT}-feedback.html")].lower()
 
 
+@pytest.mark.posix
 def test_a_round_trip_through_the_exchange(week):
     exchange, home = week.scratch / "exchange", week.scratch / "home"
     exchange.mkdir()

@@ -2,27 +2,23 @@
 
 import csv
 import sqlite3
-import tarfile
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 
-from autograder.sandbox.confinement import confinement_problem
 from autograder.store.folder import CourseFolder
 from autograder.store.gradebook import standings
 from autograder.store.gradebook.database import transaction
 from autograder.store.gradebook.read import read_record
 from tests.batch.small import auto_scores, files
-from tests.support import command
+from tests.support import command, unpack_first_release
 
 UNIT = "01-simple-regression"
 
 
 @pytest.fixture
 def course(tmp_path):
-    with tarfile.open(Path(__file__).with_name("course-v1.tar.xz")) as packed:
-        packed.extractall(tmp_path, filter="data")
+    unpack_first_release(tmp_path)
     return CourseFolder(tmp_path / "course")
 
 
@@ -60,13 +56,12 @@ def test_it_regrades_to_the_same_scores_and_exports_them(course):
             by_hand(course),
             auto_scores(course),
             stored,
-            (course.root / "decisions.toml").read_text(),
+            (course.root / "decisions.toml").read_text("utf-8"),
         )
 
     before = kept()
     assert [len(each) for each in before[0]] == [4, 4]
-    options = ["--unconfined"] * bool(confinement_problem())
-    assert "Fault" not in command("regcourse", "grade", UNIT, *options, cwd=course.root).stdout
+    assert "Fault" not in command("regcourse", "grade", UNIT, cwd=course.root).stdout
     assert kept() == before
     assert [each.repairs for each in standings(course, UNIT)] == [()] * 6
     assert "Nearly: square them." in course.feedback("1002", UNIT).read_text("utf-8")
