@@ -142,7 +142,7 @@ def test_nothing_is_inherited_but_the_two_pipes(run):
     assert (text(report, 3), text(report, 4)) == ("[]", "'cccpp'")
 
 
-@pytest.mark.linux
+@pytest.mark.skipif(sys.platform != "linux" or os.getuid() != 0, reason="is an ordinary user")
 def test_all_of_this_holds_for_an_ordinary_user():
     """Run this file again as `nobody`, with a Python that `nobody` can start."""
     home = Scratch.make()
