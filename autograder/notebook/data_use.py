@@ -1,14 +1,14 @@
-"""Which of a course's data files a notebook uses."""
+"""Which of a course's data files a notebook uses, and which modules."""
 
 import ast
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from autograder.notebook.cell import Cell
 from course import packaged
 from course.data_files import FILES, TABLES
-from course.names import calls_in
+from course.names import calls_in, statements
 
 _CREDITS = "README.md"  # goes wherever the files that it describes go
 _TAKE_A_TABLE = ("table", "sample", "fit")
@@ -25,6 +25,18 @@ def files_used(cells: Sequence[Cell], among: Path | Mapping[str, Path]) -> dict[
 def tables_loaded(cells: Sequence[Cell]) -> set[str]:
     loaded = {name for cell in cells if cell.is_code for name in _loads(cell.source)}
     return {name for name in (*TABLES, *packaged.PACKAGED) if name in loaded}
+
+
+def modules_imported(cells: Iterable[Cell]) -> list[str]:
+    """Return the top names, without our own."""
+    code = (each for cell in cells if cell.is_code for each in statements(cell.source))
+    modules: list[str] = []
+    for node in (node for statement in code for node in ast.walk(statement)):
+        if isinstance(node, ast.Import):
+            modules += [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom):
+            modules.append(node.module or "")
+    return sorted({module.partition(".")[0] for module in modules} - {"autograder", "course"})
 
 
 def _files_of(table: str) -> list[str]:

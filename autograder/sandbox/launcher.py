@@ -12,7 +12,8 @@ from typing import Any
 import msgspec
 import psutil
 
-from autograder.notebook.data_use import tables_loaded
+from autograder.notebook.cell import cells_of
+from autograder.notebook.data_use import modules_imported, tables_loaded
 from autograder.notebook.limits import MB
 from autograder.notebook.unit import Unit
 from autograder.sandbox import janitor
@@ -42,9 +43,9 @@ class Launcher:
         self._preloader = preloader if fork else None
         self.data_problem = ""
         self.scratch = Scratch.make()
-        tables = sorted(tables_loaded(unit.cells))
+        uses = sorted(tables_loaded(unit.cells)), modules_imported(cells_of(unit.source))
         private, scratch = str(unit.home or self.scratch.root), str(self.scratch.root)
-        self._start_up = StartUp("server", private, tables, scratch, unit.limits, confined)
+        self._start_up = StartUp("server", private, *uses, scratch, unit.limits, confined)
         self._janitor = spawn("janitor", self.scratch.root, stdin=subprocess.PIPE, bufsize=0)
         self._lock = threading.RLock()
         self._closed = False

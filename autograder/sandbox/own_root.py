@@ -5,7 +5,6 @@ That folder holds what may be read, under the usual paths, and nothing else. Onl
 
 import ctypes
 import os
-import shutil
 import sys
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
@@ -13,7 +12,7 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 
-from autograder.sandbox import essentials, syscalls
+from autograder.sandbox import syscalls
 from autograder.sandbox.readable import View
 from autograder.sandbox.scratch import Scratch
 
@@ -61,12 +60,14 @@ def mounted(view: View, scratch: Scratch) -> Callable[[], None]:
     return _finish(root, view, scratch)
 
 
-def copied(view: View, scratch: Scratch) -> Callable[[], None]:
-    """Copy the libraries that the course needs."""
+def copied(view: View, scratch: Scratch, modules: Iterable[str]) -> Callable[[], None]:
+    """Copy the libraries that the course needs, and those of the modules that the unit imports."""
+    from autograder.sandbox import essentials
+
     essentials.load_system_libraries()
     root = _new_root(scratch)
-    for path in essentials.within(view.whole, scratch.data):
-        _copy(path, place := _place_for(path, root))
+    for path in essentials.within(view.whole, scratch.data, modules):
+        essentials.copy(path, place := _place_for(path, root))
         if path not in view.whole:  # but a part of such a tree, which imports must list
             place.parent.chmod(0o755)
     # No device can be made here. A file in the work folder is at least emptied for each student.
@@ -88,19 +89,6 @@ def _place_for(path: Path, root: Path) -> Path:
             folder.mkdir()
             folder.chmod(0o711)
     return place
-
-
-def _copy(source: Path, target: Path) -> None:
-    if source.is_symlink():
-        target.symlink_to(source.readlink())
-    elif source.is_dir():
-        target.mkdir()
-        target.chmod(0o755)
-        for child in filter(essentials.is_used, source.iterdir()):
-            _copy(child, target / child.name)
-    elif source.is_file():
-        shutil.copy2(source, target)  # with its date, or Python would compile every module again
-        target.chmod(0o644)
 
 
 def _finish(root: Path, view: View, scratch: Scratch) -> Callable[[], None]:

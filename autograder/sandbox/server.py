@@ -84,7 +84,9 @@ def _way_in(settings: StartUp, scratch: Scratch) -> Enter:
         return lambda: None
     from autograder.sandbox import ways
 
-    return ways.prove(Path(settings.private), scratch) if settings.confined else ways.what_is_left()
+    if not settings.confined:
+        return ways.what_is_left()
+    return ways.prove(Path(settings.private), scratch, settings.modules)
 
 
 def _take_standard_streams() -> Channel:

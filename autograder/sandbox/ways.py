@@ -4,7 +4,7 @@ Each way keeps it from files, and seccomp keeps it from the network and from oth
 """
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -16,7 +16,7 @@ from autograder.sandbox.scratch import Scratch
 assert sys.platform == "linux"
 
 
-def prove(home: Path, scratch: Scratch) -> Enter:
+def prove(home: Path, scratch: Scratch, modules: Sequence[str] = ()) -> Enter:
     """Return a way in that has passed the probe. This process must have one thread."""
     try:
         shut_calls = syscalls.prepare()
@@ -24,7 +24,7 @@ def prove(home: Path, scratch: Scratch) -> Enter:
         problem = f"confinement needs pyseccomp and the libseccomp library ({error})"
         raise ConfinementError(problem) from error
     problems = []
-    for name, build in _ways(readable.view(home, scratch), scratch):
+    for name, build in _ways(readable.view(home, scratch), scratch, modules):
         try:
             enter = partial(_both, build(), shut_calls)
             problem = proof.problem_with(enter, home, scratch)
@@ -51,11 +51,13 @@ def what_is_left() -> Enter:
     return lambda: None
 
 
-def _ways(view: readable.View, scratch: Scratch) -> Iterator[tuple[str, Callable[[], Enter]]]:
+def _ways(
+    view: readable.View, scratch: Scratch, modules: Sequence[str]
+) -> Iterator[tuple[str, Callable[[], Enter]]]:
     yield "Landlock", partial(landlock_rules.build, view, scratch)
     if own_root.is_possible():
         yield "a root folder of mounts", partial(own_root.mounted, view, scratch)
-        yield "a root folder of copies", partial(own_root.copied, view, scratch)
+        yield "a root folder of copies", partial(own_root.copied, view, scratch, modules)
 
 
 def _both(shut_files: Enter, shut_calls: Enter) -> None:

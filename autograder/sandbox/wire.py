@@ -32,6 +32,7 @@ class StartUp(Message, frozen=True):
     role: Role
     private: str  # a folder to keep from students even if it lies among the libraries
     tables: list[str]
+    modules: list[str]  # that the unit imports
     scratch: str
     limits: Limits
     confined: bool

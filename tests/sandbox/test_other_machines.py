@@ -18,9 +18,11 @@ NO_WAY = "landlock,mounts,chroot"
 CELLS = """
 import json, pathlib, sys
 from autograder.grade import Grader, Limits
-from tests.sandbox.notebooks import bare_unit, graded, text
+from tests.sandbox.notebooks import bare_unit, code, graded, text
 home, confined, cells = json.loads(sys.argv[1])
-with Grader(bare_unit(pathlib.Path(home), Limits()), confined=confined) as grader:
+unit = bare_unit(pathlib.Path(home), Limits())
+unit.source["cells"].append(code("import inflection"))  # as an instructor's own unit might
+with Grader(unit, confined=confined) as grader:
     graded(grader, "open('left', 'w').write('x'); open('/dev/null', 'w').write('x')")
     report = graded(grader, *cells)
 print(json.dumps([text(report, index) for index in range(len(cells))]))
@@ -59,6 +61,7 @@ def test_a_landlock_that_fails_the_probe_gives_way_and_students_lose_nothing(lac
         "import pandas as pd; pd.DataFrame({'x': [7]}).to_excel('a.xlsx')": "",
         "int(pd.read_excel('a.xlsx', engine='openpyxl').x[0])": "7",
         "import sqlite3, lzma, ssl, scipy.cluster, sklearn.tree, statsmodels.api, ipywidgets": "",
+        "import inflection; inflection.pluralize('line')": "'lines'",
         "import seaborn; seaborn.histplot([1, 2]);": "<Figure size 640x480 with 1 Axes>",
         "str(pd.Timestamp('2021-07-01', tz='America/Chicago'))": "'2021-07-01 00:00:00-05:00'",
     }
