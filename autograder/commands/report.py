@@ -16,6 +16,8 @@ def report(unit: Annotated[str, typer.Argument(help="The unit to report on.")]) 
 
     folder = CourseFolder.here()
     unit = folder.unit(unit)
-    page = folder.root / "reports" / f"{unit}.html"
-    write_whole(page, report_on(folder, unit, final_grades(folder, unit)).encode())
-    typer.echo(f"Wrote the report on the class: {printable(str(page))}")
+    readers = {"the class": f"{unit}.html", "you alone, with names": f"{unit}-private.html"}
+    pages = report_on(folder, unit, final_grades(folder, unit))
+    for (reader, name), page in zip(readers.items(), pages, strict=True):
+        write_whole(path := folder.root / "reports" / name, page.encode())
+        typer.echo(f"Wrote the report for {reader}: {printable(str(path))}")

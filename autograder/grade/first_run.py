@@ -94,9 +94,7 @@ class FirstRun(Run):
         return step
 
     def _tell(self, cell: Cell, what: str) -> None:
-        cells = self.job.draft.cells
-        number = sum(not each.fills for each in cells[: cells.index(cell) + 1])
-        self.actions.append(f"Cell {number} {what}")
+        self.actions.append(f"{cell.in_words} {what}")
 
     def _run_again(self, name: str, first: Tested) -> bool:
         """Run the answer's failed cells if they have more now. Say whether a name was reused.

@@ -71,6 +71,13 @@ def altered_by_version(tested: Tested, flow: Flow) -> str:
     return next(assumed, "")
 
 
+def fails_anywhere(tested: Tested, flow: Flow) -> bool:
+    """Say whether it stopped on a slip of the pen. A missing attribute may be a version's."""
+    code = "\n".join(step.cell.source for step in _up_to(tested, flow))
+    own = (step for step in tested.sources.steps if step.done.error != "AttributeError")
+    return any(_is_a_typo(step, code) for step in own)
+
+
 def _up_to(tested: Tested, flow: Flow) -> list[Step]:
     """A cell that fails to change a table leaves no trace in it, so every earlier one counts."""
     own, steps = set(tested.sources.steps), list(flow.steps.values())

@@ -11,7 +11,7 @@ from functools import cached_property
 
 from autograder.grade.first_run import FirstRun
 from autograder.grade.flow import Binding, Effect
-from autograder.grade.other_version import altered_by_version, stopped_by_version
+from autograder.grade.other_version import altered_by_version, fails_anywhere, stopped_by_version
 from autograder.grade.run import Tested
 from autograder.grade.second_run import Fared, spoiled_answers
 from autograder.notebook.cell import Cell
@@ -43,11 +43,12 @@ class Unseen:
         own_mistake = last.explained and not last.crashed and last.score != entry.points
         if difference := self._version_difference(tested, last):
             yield Reason.OTHER_VERSION, difference
-        if not own_mistake and not (failed_there and last.crashed):
+        is_blank = result.status is Status.NOT_ATTEMPTED
+        if (is_blank or not own_mistake) and not (failed_there and last.crashed):
             yield from ((Reason.UNAVAILABLE, what) for what in _unavailable(tested))
         if (result.sample_id or result.needs_id) and self._has_other_id(tested):
             yield Reason.OTHER_ID, ""
-        if result.status is Status.NOT_ATTEMPTED:
+        if is_blank:
             yield from self._signs_of_an_answer(entry, tested)
             return
         if self._was_another_question(entry, own_mistake):
@@ -61,6 +62,15 @@ class Unseen:
             yield Reason.OTHER_VALUE, ""
         if not (same or own_mistake or (failed_there and result.crashed)):
             yield from ((Reason.RUN_ORDER, name) for name in self._out_of_order(tested))
+        # No list of the versions' differences is whole. Saved outputs show the rest, if it has any.
+        unsaved = not (answer.saved and tested.sources.test.cell.saved)
+        in_doubt = unsaved and not (own_mistake or failed_there or entry.kind == "sentence")
+        if in_doubt and self._is_from_colab and not fails_anywhere(tested, self.run.flow):
+            yield Reason.UNCONFIRMED, ""
+
+    @cached_property
+    def _is_from_colab(self) -> bool:
+        return any(cell.from_colab for cell in self.given)
 
     def _version_difference(self, tested: Tested, last: Fared) -> str:
         if stopped := stopped_by_version(tested, self.run.flow):

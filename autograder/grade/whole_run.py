@@ -13,9 +13,8 @@ def trouble_in(step: Step) -> str:
     """Say why a cell did not run to its end, or return ""."""
     if not (step.failure or step.done.unavailable):
         return ""
-    start = step.cell.source.strip().partition("\n")[0][:50].replace("`", "'")
     what = step.failure or f"needs what the grader lacks ({step.done.unavailable})"
-    return f"The cell that begins `{start}` {what}."
+    return f"{step.cell.in_words} {what}."
 
 
 def with_troubles(tested: Tested, steps: Sequence[Step]) -> Tested:

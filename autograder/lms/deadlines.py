@@ -14,6 +14,7 @@ from autograder.store.gradebook import due_dates
 from autograder.store.submitted import TIMESTAMP_FILE, note
 
 _AM = re.compile(r"\d\s?a\.?\s?m\b|:\d\d\s?a\b", re.IGNORECASE)
+_SECONDS = re.compile(r"[:.]59[:.]\d\d")
 _FURTHEST_AHEAD = timezone(timedelta(hours=14))
 
 
@@ -22,6 +23,8 @@ def set_due(folder: CourseFolder, unit: str, text: str | None, zone_name: str | 
     before = due_dates.course_zone(folder)
     zone = before if zone_name is None else read_zone(zone_name)
     time = None if text is None else read_typed_time(text, zone)
+    if time and time.minute == 59 and not _SECONDS.search(text or ""):
+        time = time.replace(second=59)  # nobody means that 11:59:30 is late for 11:59 PM
     if zone is None and time and isinstance(time.tzinfo, ZoneInfo):
         zone = time.tzinfo
     if zone is None:

@@ -34,6 +34,7 @@ class Cell:
     outputs: Sequence[Mapping[str, Any]] = ()
     pictures: Mapping[str, Any] = field(default_factory=dict)  # its attachments
     saved: SavedRun | None = None
+    from_colab: bool = False  # the notebook that it was handed in with is
     # In a restored notebook:
     origin: "Cell | None" = None  # the released cell that this one stands for
     untouched: bool = False  # an answer cell is as it was handed out
@@ -104,6 +105,12 @@ class Cell:
         parts = [self.source, self.kind, graded, self.is_answer, self.is_locked]
         parts += [self.marks.get("grade_id"), self.points if graded else ""]
         return hashlib.md5("".join(map(str, parts)).encode(), usedforsecurity=False).hexdigest()
+
+    @property
+    def in_words(self) -> str:
+        """How to point a student to it. Its number here would not be the one that they see."""
+        start = self.source.strip().partition("\n")[0][:50].replace("`", "'")
+        return f"The cell that begins `{start}`"
 
     @cached_property
     def text(self) -> str:

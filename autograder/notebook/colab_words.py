@@ -26,6 +26,8 @@ _PHRASES = menus.IN_COLAB | {
         "and upload it with the folder icon on the left. Colab forgets uploads after a while, so "
         "keep your own copy, and hand that in with the notebook."
     ),
+    " once you have it, or back to all units.": " once you have it.",
+    " once you have it, or go back to all units.": " once you have it.",
     "Your progress is kept,": "Your progress is kept until Colab resets,",
 }
 

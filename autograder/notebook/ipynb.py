@@ -88,7 +88,9 @@ def _cells_and_stored(content: bytes, file: str) -> list[tuple[Cell, dict[str, A
     cells = [_bare(cell, file) for cell in stored]
     if sum(len(cell.source) for cell in cells) > MAX_TYPED:
         raise CannotGradeError(f"{file} has more than {MAX_TYPED:,} characters in its cells.")
-    own = (replace(cell, source=without_added_code(cell.source)) for cell in cells)
+    about = notebook.get("metadata")
+    from_colab = isinstance(about, dict) and "colab" in about
+    own = (replace(c, source=without_added_code(c.source), from_colab=from_colab) for c in cells)
     return [
         (cell, each)
         for cell, whole, each in zip(own, cells, stored, strict=True)

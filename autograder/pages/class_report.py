@@ -1,4 +1,4 @@
-"""The report on a class: a part to show in class, and a folded part for the instructor."""
+"""The report on a class: a page to show in class, and one with more for the instructor."""
 
 import re
 from collections import defaultdict
@@ -41,8 +41,12 @@ def report_page(
     held: Sequence[Unscored] = (),
     missing: Sequence[Unscored] = (),
     close: Sequence[CloseWork] = (),
+    private: bool = False,
 ) -> str:
-    """Return the page as HTML. `graded` is the number of students whose score is final."""
+    """Return the page as HTML. `graded` is the number of students whose score is final.
+
+    Only a `private` page has names, students' answers or solutions.
+    """
     entries = outline(source)
     items = tally.items(papers, entries)
     mistakes = [mistake for item in items for mistake in item.mistakes]
@@ -69,6 +73,7 @@ def report_page(
         causes=sorted(causes.items(), key=lambda pair: (len(pair[1]), pair[0])),
         missing=missing,
         close=close,
+        private=private,
         shared_parts=shared_parts,
         shared=tally.shared_samples(papers),
         fewest=tally.FEWEST_FOR_CORRELATION,

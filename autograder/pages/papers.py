@@ -1,6 +1,7 @@
 """Read from a course what the report on a unit needs."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Protocol
 
 from autograder.copying.matches import Comparer
@@ -26,10 +27,11 @@ class Final(Protocol):
     def note(self) -> str: ...
 
 
-def report_on(folder: CourseFolder, unit: str, grades: Sequence[Final]) -> str:
-    """Return the report's HTML."""
+def report_on(folder: CourseFolder, unit: str, grades: Sequence[Final]) -> tuple[str, str]:
+    """Return the HTML for the class, and that for the instructor."""
     everyone = {each.student: each for each in standings(folder, unit)}
-    return report_page(
+    page = partial(
+        report_page,
         read_course_notebook(folder.source(unit)),
         papers_of(list(everyone.values())),
         unit=unit,
@@ -47,6 +49,7 @@ def report_on(folder: CourseFolder, unit: str, grades: Sequence[Final]) -> str:
         ],
         close=Comparer.of(folder, unit).close_work(list(everyone.values())),
     )
+    return page(), page(private=True)
 
 
 def papers_of(everyone: Sequence[Standing]) -> list[Paper]:

@@ -13,6 +13,7 @@ class Reason(StrEnum):
     UNAVAILABLE = "library or file"
     RAN_THERE = "ran for the student"
     OTHER_VERSION = "other version"
+    UNCONFIRMED = "worked in Colab, with no saved outputs"
     OTHER_VALUE = "other saved value"
     RUN_ORDER = "run order"
     WRITTEN_ELSEWHERE = "written elsewhere"
@@ -54,6 +55,10 @@ _CAUSES = _OURS | {
     Reason.OTHER_VERSION: (
         "This answer may work with other versions of Python's libraries than the grader's, such "
         "as Colab's. They differ on {}."
+    ),
+    Reason.UNCONFIRMED: (
+        "This answer is not right here. It was worked in Colab, whose libraries are other "
+        "versions, and the notebook has no saved output to show how it came out there."
     ),
     Reason.OTHER_VALUE: "This answer had another value when its self-check last ran.",
     Reason.RUN_ORDER: "The cells that set `{}` were last run in another order than they stand in.",

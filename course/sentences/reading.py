@@ -2,13 +2,14 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from course.sentences import lexicon
 from course.sentences.grammar import combined
 from course.sentences.lexicon import Phrase, Vocabulary
 from course.sentences.meanings import Term
 from course.sentences.numbers import NUMBER_WORDS, number_at
-from course.sentences.spelling import Mended, mended
+from course.sentences.spelling import Mended, mended, one_slip_from
 from course.sentences.tokens import tokens
 
 MAX_BLANK = 500
@@ -51,6 +52,17 @@ def read(
         terms = [*terms[:first], *looked_up(unknown_as, words, topic, asked), *later]
     guessed = any(meant.guessed for meant, _ in spelled) or _rests_on_a_hint(terms, words, topic)
     return Reading(tuple(combined(terms, words.rules)), empty=is_empty(text), guessed=guessed)
+
+
+def may_hide_a_slip(text: str, words: Vocabulary) -> bool:
+    """Say whether two words are one slip from a phrase, as "body miss" is from "body mass"."""
+    pairs = (pair for pair in pairwise(tokens(text)) if pair not in words.phrases)
+    return any(
+        (*pair[:place], other, *pair[place + 1 :]) in words.phrases
+        for pair in pairs
+        for place, word in enumerate(pair)
+        for other in one_slip_from(word, words.spellings)
+    )
 
 
 def is_empty(text: str) -> bool:

@@ -67,6 +67,16 @@ def mended(word: str, known: Mapping[str, frozenset[str]]) -> Mended:
     return Mended(likeliest, rivals, guessed=bool(rivals) or best >= (1, _ANY_LETTER))
 
 
+def one_slip_from(word: str, known: Mapping[str, frozenset[str]]) -> list[str]:
+    """Return the known words of another meaning that this known one may be a slip for."""
+    if not _CAN_MEND or len(word) < 4 or word not in known:
+        return []
+    near = process.extract(word, list(known), scorer=OSA.distance, score_cutoff=1, limit=None)
+    return [
+        other for other, _, _ in near if known[other] != known[word] and _could_be(word, other, 1)
+    ]
+
+
 @cache
 def english() -> Mapping[str, int]:
     """Return how often each English word is used. Loading is slow, so it waits for a typo."""

@@ -31,7 +31,7 @@ _TO_A_NUMBER = re.compile(r"not '?Series|0-dimensional arrays|array element with
 _SAME_QUOTES = re.compile(r"""\b[rR]?[fF][rR]?(["'])(?:(?!\1).)*\{[^{}"']*\1[^{}"']*\1[^{}]*\}""")
 # Checks that one version alone makes, and that the table cannot find or has no plain words for.
 _CHECKS = (
-    (r"^Invalid value .*for dtype", "putting a value into a column of another type"),
+    (r"^Invalid value '", "putting a value into a column of another type"),
     (r"is read-only", "writing into the array behind a column"),
     (
         r"StringDtype|StringArray|string dtypes are not allowed",

@@ -35,7 +35,7 @@ def test_formgrader_has_the_same_scores_and_its_button_writes_the_same_page(fold
 def test_the_report_follows_the_gradebook(folder):
     review("1", options=["--again", "slope", "--student", "bo"])
     done = CliRunner().invoke(app, ["report", UNIT])
-    file = folder.root / "reports" / f"{UNIT}.html"
+    file = folder.root / "reports" / f"{UNIT}-private.html"
     assert str(file) in done.output
     page = file.read_text("utf-8")
     assert "0 graded · 4 held · 0 missing" in words(page, "header")

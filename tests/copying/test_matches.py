@@ -89,7 +89,9 @@ def test_grade_and_report_point_it_out_and_nothing_else_changes(course, monkeypa
     assert (ann.score_so_far, ann.causes) == (bo.score_so_far, bo.causes)
     assert "solution" not in words(course.feedback("ann", UNIT).read_text("utf-8")).casefold()
     report(UNIT)
-    page = soup((course.root / "reports" / f"{UNIT}.html").read_text("utf-8"))
+    for_class = words((course.root / "reports" / f"{UNIT}.html").read_text("utf-8"))
+    assert "ann" not in for_class.split() and MODEL[:40] not in for_class
+    page = soup((course.root / "reports" / f"{UNIT}-private.html").read_text("utf-8"))
     [work] = page.select("#for-instructor #close details")
     assert "<script>x</script>" in work.text and not work.select("script")
     assert work.summary.text.startswith("ann") and len(work.select("mark")) == 2

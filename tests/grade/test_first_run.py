@@ -188,7 +188,8 @@ def test_a_cell_that_needs_a_later_one_is_run_again_at_the_end(run):
     cells = ["table = {}", *question("value", "value = table['six']"), "table['six'] = 6"]
     report = run(*cells)
     assert scores(report) == [2]
-    assert report.repairs == ("Cell 2 needed a later one, so it ran last.",)
+    told = "The cell that begins `value = table['six']` needed a later one, so it ran last."
+    assert report.repairs == (told,)
 
 
 @pytest.mark.parametrize(

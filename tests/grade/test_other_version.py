@@ -21,8 +21,11 @@ def graded(tmp_path_factory):
     folder = new_course(tmp_path_factory.mktemp("course"), UNIT)
     with Grader(load_unit(folder, UNIT)) as grader:
 
-        def grade(outputs=None, **answers):
+        def grade(outputs=None, about=None, **answers):
             notebook = solved(UNIT, **answers)
+            notebook.metadata.update(about or {})
+            for cell in (each for each in notebook.cells if about and each.cell_type == "code"):
+                cell.update(execution_count=None, outputs=[])
             for cell in notebook.cells if outputs is not None else ():
                 if cell_id(cell) in answers:
                     cell.update(execution_count=1, outputs=outputs)
@@ -80,6 +83,29 @@ def test_an_error_in_an_earlier_cell_excuses_no_answer_that_does_without_it(grad
         my_slope="fit = smf.ols('avg_wind ~ daily_aqi', mine).fit()\nmy_slope = fit.params.iloc[1]",
     )
     assert results["my_slope"].score == 0
+
+
+@pytest.mark.parametrize(
+    ("code", "score"),
+    [
+        ("plt.cm.no_longer_here('viridis')\ncentered_intercept = 1", None),
+        ("centered_intercept = 1234.5", None),
+        ("centered_intercept = air_fit.params['Intercept']", 0),  # a known mistake
+        ("centered_intercept = air_fitt.params['Intercept']", 0),
+        ("centered_intercept = (1", 0),
+    ],
+)
+def test_colab_work_with_no_outputs_loses_points_only_for_a_plain_cause(graded, code, score):
+    result = graded(about={"colab": {}}, centered_intercept=code)["centered_intercept"]
+    assert result.score == score
+    assert (result.reason is Reason.UNCONFIRMED) == (score is None)
+
+
+def test_the_same_work_is_scored_if_its_outputs_show_the_error_or_it_is_not_from_colab(graded):
+    code = "plt.cm.no_longer_here('viridis')\ncentered_intercept = 1"
+    error = [new_output("error", ename="E", evalue="")]
+    assert graded(error, {"colab": {}}, centered_intercept=code)["centered_intercept"].score == 0
+    assert graded(about={"a": 1}, centered_intercept=code)["centered_intercept"].score == 0
 
 
 def test_a_tidy_notebook_is_not_looked_into(graded, monkeypatch):

@@ -91,6 +91,17 @@ def test_moodles_times_come_from_its_worksheet_and_never_from_the_download(week)
     assert [row["Grade"] for row in week.export(into=worksheet).values()] == ["10.00", "0.00"]
 
 
+@pytest.mark.parametrize(
+    ("due", "share"), [("11:59 PM", ("false", 1)), ("11:59:00 PM", ("true", 0))]
+)
+def test_a_due_time_of_59_minutes_covers_that_whole_minute(week, due, share):
+    hand_in(week, write_moodle)
+    week.configure(ZERO)
+    week.due(f"2026-01-12 {due}", ZONE)
+    week.collect(student="student1@example.edu", time="2026-01-12 23:59:30")
+    assert shares(week)[0] == share
+
+
 def test_a_due_date_on_another_clock_than_moodles_costs_nobody_points(week):
     hand_in(week, write_moodle)
     week.configure(ZERO)
@@ -142,7 +153,7 @@ def through_the_exchange(week, **times):
 
 
 @pytest.mark.parametrize(
-    "written", ["23:59:00 CST", "23:59:00 -06:00", "23:59:00 -0600", "11:59 PM"]
+    "written", ["23:59:00 CST", "23:59:00 -06:00", "23:59:00 -0600", "11:59:00 PM"]
 )
 def test_a_due_date_from_nbgrader_holds_those_it_would_penalize(week, written):
     through_the_exchange(
@@ -293,7 +304,7 @@ def test_a_time_of_handing_in_is_near_the_due_date_and_never_in_the_future(week)
 )
 def test_an_extension_keeps_the_time_of_day_when_the_clocks_change(week, due, until):
     week.collect({"jo.ipynb": paper("a")})
-    week.due(f"{due} 23:59", ZONE)
+    week.due(f"{due} 23:59:00", ZONE)
     week.collect(student="jo", extension=2)
     assert until in week.said
     assert f"jo has until Monday {until}" in week.due()

@@ -28,7 +28,7 @@ def papers(*scores):
 
 
 def report(class_, **people):
-    return report_page(SOURCE, class_, unit="03", graded=len(class_), **people)
+    return report_page(SOURCE, class_, unit="03", graded=len(class_), private=True, **people)
 
 
 def test_difficulty_and_correlation_agree_with_numpy():

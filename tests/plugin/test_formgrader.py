@@ -247,7 +247,7 @@ def test_after_an_edit_to_the_source_the_last_good_page_stays(served, page):
         expect(dialog).not_to_contain_text("Success")
     assert sent.read_bytes() == folder.feedback("hal", UNIT).read_bytes() == good
     served.regcourse("report")
-    report = (folder.root / "reports" / f"{UNIT}.html").read_text("utf-8")
+    report = (folder.root / "reports" / f"{UNIT}-private.html").read_text("utf-8")
     assert "A regrade is due" in report and "Nothing has been graded" not in report
     grade_unit(folder, UNIT, jobs=1, students=["hal"])
     assert standing(folder, UNIT, "hal").state is State.GRADED

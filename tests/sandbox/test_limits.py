@@ -32,7 +32,8 @@ def test_a_limit_must_be_a_positive_number(value):
 def test_an_endless_cell_keeps_what_it_had_done(run, endless):
     report = run(*question(source=f"{DOUBLE}\n{endless}"))
     assert scores(report) == [2]
-    assert report.repairs == ("Cell 1 did not finish within 2 seconds, so it was interrupted.",)
+    told = "did not finish within 2 seconds, so it was interrupted."
+    assert report.repairs == (f"The cell that begins `def double(x):` {told}",)
 
 
 @pytest.mark.parametrize(
@@ -68,7 +69,8 @@ def test_the_notebook_is_run_again_without_a_fatal_cell(run, cell, told):
     report = run("two = 2", *SIX, cell, *question(source="def double(x): return two * x"))
     assert scores(report) == [2, 2]
     (action,) = report.repairs
-    assert action.startswith("Cell 4 ") and told in action and action.endswith("again without it.")
+    assert action.startswith(f"The cell that begins `{cell.splitlines()[0][:30]}")
+    assert told in action and action.endswith("again without it.")
 
 
 @pytest.mark.linux

@@ -10,7 +10,7 @@ from course.sentences.judging.signs import Signs, signs_in
 from course.sentences.judging.tagging import tagged
 from course.sentences.judging.verdict import HELD, RIGHT, BlankVerdict, wrong
 from course.sentences.judging.wanted import Wanted
-from course.sentences.reading import Reading
+from course.sentences.reading import Reading, may_hide_a_slip
 from course.sentences.tokens import tokens
 
 WHOLE_SENTENCE = 0
@@ -102,7 +102,9 @@ def _one(text: str, reading: Reading, wanted: Wanted, signs: Signs, converted: b
     verdict = HELD if reading.unknown or converted or signs.doubtful else judged(phrase, wanted)
     if signs.overruled and verdict.state == "right":
         verdict = signs.overruled
-    if reading.guessed and verdict.state == "wrong":
+    if verdict.state == "wrong" and (
+        reading.guessed or may_hide_a_slip(text, wanted.setting.words)
+    ):
         verdict = HELD
     telling = [term for term in phrase if not term.has(*_SAME_WORDING)] or phrase
     words = [

@@ -4,7 +4,6 @@ import re
 
 import pytest
 
-from course.sentences.spelling import english
 from tests.questions.sentences import cells
 
 KEY_ROWS = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
@@ -22,12 +21,11 @@ def slips(word):
 
 @pytest.mark.parametrize("name", cells.sentence_cells())
 def test_no_slip_in_a_solution_is_marked_wrong(name):
-    """One that makes another English word, as "miss" for "mass", is read as that word."""
     marked_wrong = [
         typed
         for number, blank in enumerate(cells.model_answer(name), 1)
         for word in re.finditer("[a-z]{4,}", blank)
-        for slip in sorted(slip for slip in set(slips(word[0])) if slip not in english())
+        for slip in sorted(set(slips(word[0])))
         for typed in [blank[: word.start()] + slip + blank[word.end() :]]
         if cells.label_of(cells.grade_with(name, **{f"b{number}": typed})) == "wrong"
     ]
