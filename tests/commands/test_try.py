@@ -43,7 +43,7 @@ def test_the_documented_call_needs_no_course(tmp_path, monkeypatch, capsys):
     small.write(tmp_path / "ann.ipynb", support.solved(unit, why_intercept=None, rss=None))
     monkeypatch.chdir(tmp_path)
     [code] = re.findall(
-        r"```python\n(.*?)```", (SHIPPED / "docs/grading.md").read_text("utf-8"), re.S
+        r"```python\n(.*?)```", (SHIPPED / "docs/python.md").read_text("utf-8"), re.S
     )
     exec(code, {})
     assert capsys.readouterr().out.startswith("15.0\n")
