@@ -62,6 +62,8 @@ _REWRITES = [
         (r"(?<=[a-z])\.", " "),
     ]
 ]
+# No rewrite changes these, and they are nearly all of the vocabulary's thousands of phrases.
+_PLAIN = re.compile(r"(?!.*[xy]bar)[a-z \n]*", re.DOTALL)
 _LETTER_A = re.compile(r"(?<![^\W_])(?:(?<=.)A(?![^\W_])|[Aa](?=[\W_]*$))")
 _NUMBER = r"(?:\d{1,3}(?:[ ']\d{3}(?!\d))+(?:[.,]\d+)?|\d+(?:[.,]\d+)*|\.\d+)(?:e[-+]?\d{1,3})?"
 _TOKEN = re.compile(rf"{_NUMBER}|[^\W\d_]+|!=|[^\s_.'\"“”„«»`${{}}\\!?]")
@@ -74,6 +76,12 @@ def tokens(text: str, *, letter_a: bool = False) -> list[str]:
     """
     if letter_a and len(parts := _LETTER_A.split(text)) > 1:
         return [token for part in parts for token in ("a", *tokens(part))][1:]
+    if not _PLAIN.fullmatch(text):
+        text = _rewritten(text)
+    return [token for token in _TOKEN.findall(text) if token not in _ARTICLES]
+
+
+def _rewritten(text: str) -> str:
     text = unicodedata.normalize("NFKD", text.translate(_BEFORE_UNICODE)).lower()
     text = "".join(letter for letter in text if letter.isprintable() or letter.isspace())
     for letter, name in _GREEK.items():
@@ -81,4 +89,4 @@ def tokens(text: str, *, letter_a: bool = False) -> list[str]:
     text = re.sub(r"\\([a-z]+)", lambda command: _LATEX.get(command[1], command[0]), text)
     for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)
-    return [token for token in _TOKEN.findall(text) if token not in _ARTICLES]
+    return text

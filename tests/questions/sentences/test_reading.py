@@ -14,6 +14,7 @@ from course.sentences import meanings_in
 from course.sentences.judging import catalogue, digits
 from course.sentences.lexicon import general_vocabulary, vocabulary
 from course.sentences.reading import read
+from course.sentences.tokens import tokens
 
 
 def terms(text):
@@ -66,6 +67,15 @@ def test_numbers_as_people_type_them(text, readings):
 )
 def test_rounding_rule(typed, truth, right):
     assert digits.agrees(Decimal(typed), truth) is right
+
+
+@given(
+    st.lists(st.sampled_from([*"abekxy \n", "bar", "exp", "log", "sqrt", "dollar", "ca", "beta"]))
+)
+@example(["\n", "x", "bar"])
+def test_plain_words_are_read_alike_in_either_letter_case(pieces):
+    """Capitals go through every rewrite, and plain small letters take a short cut."""
+    assert tokens("".join(pieces)) == tokens("".join(pieces).upper())
 
 
 @given(st.floats(1e-6, 1e9), st.sampled_from([-1, 1]), st.integers(2, 17))
