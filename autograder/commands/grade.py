@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Annotated
 
 import typer
@@ -54,6 +55,10 @@ def grade(
     except KeyboardInterrupt:
         typer.echo("Stopped. What was graded is saved, and the next run goes on from it.", err=True)
         raise typer.Exit(130) from None
+    if not all(each.marks for each in run.standings):
+        from autograder.lms.receipts import without_members
+
+        run = replace(run, standings=without_members(folder, run.standings))
     typer.echo(summary(unit, run, comparer.result().close_work(run.standings)))
 
 

@@ -18,8 +18,12 @@ def gradescope(
     unit: Annotated[str, typer.Argument(help="The unit, such as 03-least-squares.")],
     out: Annotated[Path, typer.Argument(metavar="OUT.zip", help="The zip to write.")],
     show: Annotated[
-        Show, typer.Option(help="When students see their verdicts and named mistakes.")
-    ] = Show.AFTER_DUE_DATE,
+        Show | None,
+        typer.Option(
+            help="When students see their verdicts and named mistakes.",
+            show_default="after-due-date, and after-publishing for an exam",
+        ),
+    ] = None,
     tries: Annotated[
         int | None,
         typer.Option(min=1, help="Show them at once for this many of each student's uploads."),
@@ -35,6 +39,8 @@ def gradescope(
     from autograder.authoring.course_tables import add_packaged_tables
     from autograder.authoring.release import release
     from autograder.gradescope.bundle import bundle
+    from autograder.notebook.exams import is_exam
+    from autograder.notebook.ipynb import read_course_notebook
     from autograder.store.files import write_zip
     from autograder.store.inputs import Inputs
     from autograder.store.own_files import check_ours, write_together
@@ -44,6 +50,9 @@ def gradescope(
     name = folder.unit(unit)
     if out.suffix.lower() != ".zip":
         raise CourseError(f"Gradescope takes a zip. Give a name that ends in .zip, not {out}.")
+    # Others may sit an exam later, and its verdicts would help them.
+    exam = is_exam(read_course_notebook(folder.source(name)))
+    show = show or (Show.AFTER_PUBLISHING if exam else Show.AFTER_DUE_DATE)
     terms = Terms(name, show, tries or 0, memory, minutes, load_settings(folder).limits)
     check_ours(folder, out)
     add_packaged_tables(folder)

@@ -12,6 +12,7 @@ from autograder.console.scores import AskScore
 from autograder.console.screen import Screen
 from autograder.console.session import Session
 from autograder.console.words import AskWords
+from autograder.lms.receipts import without_members
 from autograder.marking.pending import Answers, Task, Words
 from autograder.marking.settle import decisions_on, drop_decision, in_words, user_name
 from autograder.marking.waiting import every_answer, waiting
@@ -122,7 +123,7 @@ def _list(desk: Desk, tasks: Sequence[Asking]) -> None:
 
 
 def _sum_up(desk: Desk, everyone: Sequence[Standing]) -> None:
-    states, unit = Counter(each.state for each in everyone), desk.unit
+    states, unit = Counter(each.state for each in without_members(desk.folder, everyone)), desk.unit
     say = desk.screen.say
     if not states[State.GRADED] + states[State.HELD]:
         say(f"Nothing has been handed in for {unit}. Start with `regcourse collect {unit} ZIP`.")

@@ -4,6 +4,7 @@ It comes from a run of its own, with no solution, hidden test or hidden data. In
 student's function sees the tests' calls, and a later cell could pass them on in an error message.
 """
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -23,7 +24,7 @@ _NOT_RUN = OUR_FAULTS - {Reason.TEST_FAILED}
 class FirstLook:
     lines: Sequence[str]
     unusable: bool = False  # the upload holds no notebook that can be graded
-    blank: bool = False
+    blank: bool = False  # it has no answer that could get a verdict
 
 
 def as_handed_out(unit: Unit) -> Unit:
@@ -49,15 +50,15 @@ def first_look(unit: Unit, report: Report, file: str) -> FirstLook | None:
         troubles.append(reasons[Reason.UNFINISHED])
     gaps = {entry.title: _gap(unit, entry, report) for entry in unit.entries}
     lacking = [f"{title}: {gap}" for title, gap in gaps.items() if gap]
-    if ID_CELL in report.untouched:
-        lacking.insert(0, "Your id, at the top: not typed in")
     lines = [f"{file} ran from top to bottom."]
     if troubles:
         lines = [f"Not all of {file} ran here:", *(f"- {each}" for each in troubles)]
+    if ID_CELL in report.untouched:  # first, as it may be why cells stopped
+        lines[:0] = ["Your id is not typed in at the top. Type it, and run all cells again.", ""]
     lines += ["", "Still to do:" if lacking else "Every question has an answer."]
     lines += [f"- {each}" for each in lacking]
-    lines += ["", "This does not say whether an answer is right."]
-    return FirstLook(lines, blank=all(is_unanswered(unit, entry, report) for entry in unit.entries))
+    judged = (entry for entry in unit.entries if unit.takes_own_data or not entry.is_open)
+    return FirstLook(lines, blank=all(is_unanswered(unit, entry, report) for entry in judged))
 
 
 def is_unanswered(unit: Unit, entry: Entry, report: Report) -> bool:
@@ -70,5 +71,8 @@ def is_unanswered(unit: Unit, entry: Entry, report: Report) -> bool:
 def _gap(unit: Unit, entry: Entry, report: Report) -> str:
     if is_unanswered(unit, entry, report):
         return "no answer"
-    left = _BLANK in unit.by_name[entry.name].source and _BLANK in report.answers[entry.name]
+    # The sentence as handed out may still stand beside a copy that is filled in.
+    before, *copies = re.split(rf"(?m)^{re.escape(entry.name)}\s*=", report.answers[entry.name])
+    unfilled = all(_BLANK in copy for copy in copies or [before])
+    left = unfilled and _BLANK in unit.by_name[entry.name].source
     return "a blank is not filled in" if left else ""

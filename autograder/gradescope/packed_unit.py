@@ -6,6 +6,7 @@ from pathlib import Path
 
 from autograder.notebook.cell import Notebook, cells_of
 from autograder.notebook.exams import is_exam
+from autograder.notebook.identify import title_of
 from autograder.notebook.ipynb import read_course_notebook
 from autograder.notebook.unit import DECISIONS_FILE, Unit
 from course.data_files import FOLDER_NAME, VOCABULARY_FILE
@@ -24,8 +25,9 @@ def pack_unit(unit: Unit) -> dict[str, bytes]:
     files |= {f"{FOLDER_NAME}/{name}": path.read_bytes() for name, path in unit.data.items()}
     # What students have anyway, so that one who uploads it by mistake is told what it is.
     for (kind, name), path in unit.others.items():
-        if not is_exam(notebook := read_course_notebook(path)):
-            files[f"others/{kind}/{name}.ipynb"] = _without_outputs(notebook)
+        notebook = read_course_notebook(path)
+        pack = _only_title_and_names if is_exam(notebook) else _without_outputs
+        files[f"others/{kind}/{name}.ipynb"] = pack(notebook)
     return {f"{_TOP}/{name}": content for name, content in files.items()}
 
 
@@ -39,6 +41,13 @@ def unpack_unit(source: Path, name: str) -> Unit:
         release=read_course_notebook(top / "release.ipynb"),
         others={(path.parent.name, path.stem): path for path in sorted(top.glob("others/*/*"))},
     )
+
+
+def _only_title_and_names(exam: Notebook) -> bytes:
+    """Enough to recognize it, and nothing of what it asks."""
+    title = title_of(cells := cells_of(exam))
+    bare = [replace(c, source=title * c.source.startswith(title)).stored() for c in cells]
+    return _without_outputs({**exam, "cells": bare})
 
 
 def _without_outputs(notebook: Notebook) -> bytes:

@@ -88,6 +88,8 @@ def _shows_at_once(terms: Terms, known: Known, judged: list[_Judged]) -> bool:
 def _about_upload(terms: Terms, known: Known, shown: bool) -> list[str]:
     """With no verdicts due now, nothing here depends on the graded run."""
     lines = list(known.look.lines) if known.look else [_NOT_CHECKED]
+    if known.look and not (shown or known.look.unusable):
+        lines += ["", "This does not say whether an answer is right."]
     used, later = known.tries_before, terms.later
     if terms.tries and shown:
         said = f"This was try {(used or 0) + 1} of the {terms.tries} that show verdicts at once."
@@ -111,9 +113,9 @@ def _about_total(total: float, judged: list[_Judged], known: Known) -> list[str]
     points = sum(each.entry.points for each in judged)
     if waiting == points:
         return [f"Nothing is scored yet. All {points:g} points await review."]
-    lines = [f"Provisionally {total:g} of the {points - waiting:g} points that are scored so far."]
+    lines = [f"Provisionally {round(total, 2):g} of {points:g} points."]
     if waiting:
-        lines.append(f"The rest, {waiting:g} of {points:g}, await review. They are not lost.")
+        lines.append(f"Answers worth another {waiting:g} await review. Those points are not lost.")
     return [*lines, *(known.report.repairs if known.report else ())]
 
 
@@ -134,7 +136,9 @@ def _judged(unit: Unit, entry: Entry, report: Report | None) -> _Judged:
         return _Judged(entry, None, [_LIMITED])
     # As on the feedback page, a test's notes on a held answer are for the marker if it has a cause.
     cause = to_student(result.reason, result.subject)
-    return _Judged(entry, None, [cause] if cause else notes)
+    # A sentence's first notes are on its held blanks. The rest would make it look wrong.
+    held_blanks = len(result.details.get("holds", ())) or None
+    return _Judged(entry, None, [cause] if cause else notes[:held_blanks])
 
 
 def _question(judged: _Judged, visibility: str) -> dict[str, Any]:

@@ -129,6 +129,7 @@ class Lms(ABC):
     grades_step = ""  # how to upload
     feedback_step = ""
     groups_step = ""  # how to learn a group's members, where a download names only one
+    strays_step = ""  # how to mend a download whose ids do not fit the roster's
 
     @abstractmethod
     def read_download(self, files: Sequence[File], context: Context) -> list[Sent]:

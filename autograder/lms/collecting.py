@@ -143,6 +143,8 @@ def _take(folder: CourseFolder, unit: str, student: str, parcel: Parcel, done: C
         return
     done.lines += lines
     done.causes[student] = parcel.choice.cause
+    if other := parcel.choice.other_unit:
+        done.notes.append(f"{student} handed in the assignment {other}, and will be held.")
 
     if before and same:
         silent = receipt.stated == Stated()  # as when no worksheet is given this time

@@ -129,8 +129,13 @@ class Identities:
         """Take the senders whose members the download names. A group's work has its own id."""
         people = list(dict.fromkeys(person for each in senders for person in each.members))
         found, ids = match(people, self.known).found, {}
+        on_roster = {s: self.known[s] for s in self.record.roster if s in self.known}
+        enrolled = match(people, on_roster).found
         for place, person in enumerate(people):
-            student = ids[person] = found.get(place) or self._add(person)
+            student = ids[person] = enrolled.get(place) or found.get(place) or self._add(person)
+            if (stray := found.get(place, student)) != student and stray not in on_roster:
+                # It was made for them when their number or name was wrong, and must not fit again.
+                self.known[stray] = Person(self.known[stray].name)
             # What a roster said stays, since an export is matched against that.
             known = self.known[student]
             self.known[student] = replace(known.updated(person), email=known.email or person.email)

@@ -114,5 +114,8 @@ def _on_the_clock(due: datetime, days: float, zone: ZoneInfo | None) -> timedelt
 
 
 def _needs_submission(folder: CourseFolder, unit: str, student: str) -> None:
+    record = receipts.load_record(folder, unit)
+    if (group := record.groups.get(student)) and not record.has_own_work(student):
+        raise CourseError(f"The work of {student} is a group's. Give --student {group}.")
     if not folder.submitted(student, unit).parent.is_dir():
         raise CourseError(f"{student} has handed in nothing for {unit}. Collect their work first.")

@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
@@ -14,6 +14,7 @@ from autograder.lms.people import Person
 from autograder.store.files import write_whole
 from autograder.store.folder import CourseFolder
 from autograder.store.gradebook.database import transaction
+from autograder.store.gradebook.records import Standing, State
 from course.errors import CourseError
 
 # Add fields with defaults; any other change needs a new version.
@@ -92,6 +93,12 @@ def load_record(folder: CourseFolder, unit: str) -> UnitRecord:
             for student, each in stored.pop("receipts", {}).items()
         }
         return UnitRecord(receipts, **stored)
+
+
+def without_members(folder: CourseFolder, everyone: Sequence[Standing]) -> list[Standing]:
+    """Leave out those who have no work of their own only because their group handed it in."""
+    members = load_record(folder, everyone[0].unit).groups if everyone else {}
+    return [s for s in everyone if s.state is not State.MISSING or s.student not in members]
 
 
 def save_record(folder: CourseFolder, unit: str, record: UnitRecord) -> None:

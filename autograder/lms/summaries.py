@@ -69,10 +69,13 @@ def collected_summary(folder: CourseFolder, unit: str, done: Collected) -> Itera
             yield f"Anonymous ({len(vague) - len(named)}): collect again once the LMS shows names."
     if record.roster:
         expected = {*record.roster, *record.groups.values()}
-        yield from listed("Not on the roster", [s for s in students if s not in expected])
+        strays = [s for s in (*students, *record.groups) if s not in expected]
+        yield from listed("Not on the roster", list(dict.fromkeys(strays)))
         there = {*submitters(folder, unit), *record.groups, *done.awaited}
         missing = [s for s in record.roster if s not in there and s in done.known]
         yield from listed("Missing", missing) if missing else ["Nobody is missing."]
+        if strays and missing and done.lms.strays_step:
+            yield f"  If someone is on both lists, {done.lms.strays_step}."
     else:
         yield "With --roster, this would say who is missing."
     if done.lms.groups_step:

@@ -37,11 +37,29 @@ def identify(cells: Sequence[Cell], unit: Unit) -> Identity:
         rivals = ((shared(theirs), what) for what, theirs in unit.other_cells.items())
         most, other = max(rivals, default=(0, ("", "")))
         if most > ours:
-            problem = f"is the {' '.join(other)}, not the assignment {unit.name}"
-            return Identity(found, other, problem)
+            return _another(found, other, unit)
+    # Assignments that were generated on like data have the same questions under another title.
+    if (own := title_of(unit.cells)) not in map(_heading, cells):
+        for other, theirs in unit.other_cells.items():
+            is_sister = other[0] == "assignment" and shared(theirs) >= ours
+            if is_sister and title_of(theirs) == title_of(cells) not in ("", own):
+                return _another(found, other, unit)
     if found * 2 < asked:
         return Identity(found, None, f"has only {found} of the {asked} questions of {unit.name}")
     return Identity(found, untouched=texts <= {text for cell in unit.cells for text in cell.texts})
+
+
+def title_of(cells: Sequence[Cell]) -> str:
+    return next(filter(None, map(_heading, cells)), "")
+
+
+def _heading(cell: Cell) -> str:
+    line = cell.source.lstrip().partition("\n")[0].strip()
+    return line if line.startswith("# ") and not cell.is_code else ""
+
+
+def _another(found: int, other: tuple[str, str], unit: Unit) -> Identity:
+    return Identity(found, other, f"is the {' '.join(other)}, not the assignment {unit.name}")
 
 
 def choose(paths: Sequence[Path], unit: Unit) -> tuple[list[Cell], list[str]]:

@@ -77,7 +77,20 @@ def test_the_zip_has_no_other_units_solutions_or_data_and_no_exam(root):
     assert solved == [f"{UNIT}.ipynb"]
     assert not [p for p in paths if p.suffix == ".xz" or {"invented", "bank"} & set(p.parts)]
     assert not [p for p in paths if "elephant" in p.name or p.name.startswith(("sex-", "penguins"))]
-    assert not (root / "source/unit/others/assignment" / f"{EXAM}.ipynb").exists()
+    exam = json.loads((root / "source/unit/others/assignment" / f"{EXAM}.ipynb").read_bytes())
+    [title] = filter(None, ("".join(cell["source"]) for cell in exam["cells"]))
+    assert title.startswith("# ") and "\n" not in title
+
+
+def test_an_exams_verdicts_wait_until_grades_are_published(tmp_path, monkeypatch):
+    folder = support.new_course(tmp_path / "course", EXAM)
+    monkeypatch.chdir(folder.root)
+    source = json.loads(folder.source(EXAM).read_bytes())
+    small.write(folder.source(EXAM), source | {"metadata": source["metadata"] | EXAM_METADATA})
+    gradescope(EXAM, folder.root / "exam.zip")
+    with zipfile.ZipFile(folder.root / "exam.zip") as archive:
+        later = uploads.read_results(archive.read("first-results.json"))["tests"][1:]
+    assert {test["visibility"] for test in later} == {"after_published"}
 
 
 def test_the_zips_code_needs_only_itself_and_the_pinned_libraries(root):
@@ -133,8 +146,21 @@ def test_an_upload_is_told_what_ran_and_what_is_unanswered(root):
     assert "BEGIN" not in json.dumps(results)
 
 
-def test_the_untouched_assignment_uses_no_try(course, root):
-    results = graded(root, {"hw.ipynb": course.release(UNIT).read_bytes()})
+def test_a_sentence_filled_in_below_its_blank_copy_is_not_still_to_do(root):
+    work = json.loads(notebook(criterion=["____"] * 3))
+    filled = json.loads(notebook())
+    for cell, right in zip(work["cells"], filled["cells"], strict=True):
+        if cell["source"] != right["source"]:
+            cell["source"] = [*cell["source"], "\n", *right["source"]]
+    results = graded(root, {"hw.ipynb": json.dumps(work).encode()})
+    assert "Every question has an answer" in about_upload(results) and not lost(results)
+    assert "does not say whether" not in about_upload(results)
+
+
+@pytest.mark.parametrize("why", ["YOUR ANSWER HERE", "It keeps more digits."])
+def test_an_upload_with_nothing_to_judge_uses_no_try(course, root, why):
+    work = course.release(UNIT).read_text("utf-8").replace("YOUR ANSWER HERE", why)
+    results = graded(root, {"hw.ipynb": work.encode()})
     assert "ran from top to bottom" in about_upload(results)
     assert results["extra_data"] == {TRIES_KEY: 0}
 
@@ -155,8 +181,9 @@ def test_code_that_meets_a_limit_awaits_review(root):
         ({"hw.pdf": b"%PDF"}, "only hw.pdf"),
         ({"a.ipynb": notebook(), "b.ipynb": notebook(added="1")}, "a.ipynb, b.ipynb"),
         ({"hw1.ipynb": notebook(OTHER)}, f"hw1.ipynb is the assignment {OTHER}"),
+        ({"hw1.ipynb": notebook(EXAM)}, f"hw1.ipynb is the assignment {EXAM}"),
     ],
-    ids=["nothing", "pdf", "two", "other unit"],
+    ids=["nothing", "pdf", "two", "other unit", "exam"],
 )
 def test_an_upload_with_no_notebook_to_grade_is_told_so_and_uses_no_try(root, files, said):
     results = graded(root, files, earlier(1, used=1))

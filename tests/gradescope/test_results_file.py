@@ -30,6 +30,8 @@ RIGHT = Result("slope", Status.RIGHT, 2, 2)
 WRONG = RIGHT.scored(0, Note("You divided by the variance of y.", "wrong variance"))
 HELD = WRONG.held(Reason.RAN_THERE)
 OURS = RIGHT.held(Reason.TEST_FAILED)
+NOTES = (Note("Blank 1: “vibes” was not understood."), *WRONG.notes)
+HALF_READ = Result("slope", Status.HELD, None, 2, NOTES, details={"holds": [{"blank": 1}]})
 
 
 def report(slope, **rest):
@@ -67,11 +69,17 @@ def test_verdicts_come_when_the_instructor_chose():
 def test_a_wrong_answer_has_its_mistake_and_the_total_is_provisional():
     found = results(report(WRONG), show=Show.AT_ONCE)
     assert [test["output"] for test in lost(found)] == [f"Wrong.\n{WRONG.notes[0].message}"]
-    assert found["tests"][1]["output"].startswith("Provisionally 4 of the 6 points")
+    assert found["tests"][1]["output"].startswith("Provisionally 4 of 8 points")
 
 
 @pytest.mark.parametrize(
-    "graded", [report(HELD), report(OURS, faults=("key 1.5",)), report(WRONG, limited={"slope"})]
+    "graded",
+    [
+        report(HELD),
+        report(HALF_READ),
+        report(OURS, faults=("key 1.5",)),
+        report(WRONG, limited={"slope"}),
+    ],
 )
 def test_an_answer_that_awaits_review_does_not_look_wrong(graded):
     found = results(graded, show=Show.AT_ONCE)

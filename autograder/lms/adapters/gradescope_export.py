@@ -40,6 +40,7 @@ class _Submission(_Symbols):
 
 class Gradescope(Lms):
     name = "Gradescope"
+    strays_step = "correct their name and SID in Gradescope's roster, and export and collect again"
 
     def read_download(self, files: Sequence[File], context: Context) -> list[Sent]:
         folders, others = defaultdict[str, list[File]](list), list[File]()

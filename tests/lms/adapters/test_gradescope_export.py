@@ -2,6 +2,7 @@
 
 import pytest
 
+from autograder.commands.grade import grade
 from autograder.store.submitted import other_files
 from course.errors import CourseError
 from tests.lms.week import CANVAS_HEADER, UNIT, notebook, paper
@@ -106,9 +107,8 @@ def test_gradescopes_table_of_grades_serves_as_a_roster(week):
 
 
 def test_a_groups_grade_goes_to_each_members_row_in_canvas(week):
-    canvas = week.csv(
-        f"{CANVAS_HEADER},Simple regression (77)",
-        "Points Possible,,,,,10",
+    canvas = canvas_of(
+        week,
         '"Doe, Jo",1001,00124,jdoe,A,',
         '"Roe, Al",1002,,aroe,A,',
         '"Poe, Çy",1003,,cpoe,A,',
@@ -120,6 +120,37 @@ def test_a_groups_grade_goes_to_each_members_row_in_canvas(week):
     rows = week.export(into=canvas)
     found = [rows[student]["Simple regression (77)"] for student in ("1001", "1002", "1003")]
     assert found == ["5.00", "5.00", "10.00"]
+    for member in ("1001", "1002"):  # with earlier work of their own, and without
+        with pytest.raises(CourseError, match="Give --student group-of-jo-doe"):
+            week.collect(student=member, extension=1)
+    grade(UNIT)
+    assert "missing" not in week.capsys.readouterr().out
+
+
+def canvas_of(week, *rows):
+    return week.csv(f"{CANVAS_HEADER},Simple regression (77)", "Points Possible,,,,,10", *rows)
+
+
+@pytest.mark.parametrize(
+    ("name", "number", "student"),
+    [("Bob Smith", "900001", "1001"), ("Bob Jones", "900001", "900001"), ("Jo Smith", "7", "7")],
+)
+def test_a_long_number_needs_only_one_word_of_the_name(week, name, number, student):
+    canvas = canvas_of(week, f'"Smith, Robert",1001,{number},rsmith,A,')
+    files = export((11, A, (name, number, "b@example.edu")))
+    assert week.collect(files, roster=canvas) == {student: A}
+
+
+def test_correcting_a_number_in_gradescope_moves_the_work_with_its_scores(week):
+    canvas, work = canvas_of(week, '"Same, Ann",1007,900007,asame,A,'), paper("a")
+    week.collect(export((11, work, ("Ann Same", "777", "ann@example.edu"))), roster=canvas)
+    assert "If someone is on both lists" in week.said
+    week.score({"777": 0.5})
+    corrected = export((11, work, ("Ann Same", "900007", "ann@example.edu")))
+    assert week.collect(corrected, roster=canvas) == week.collect(corrected) == {"1007": work}
+    grade(UNIT)
+    assert week.statuses() == {"1007": "graded"}
+    assert week.export(into=canvas)["1007"]["Simple regression (77)"] == "5.00"
 
 
 P, Q, R = map(paper, "pqr")
