@@ -223,7 +223,7 @@ def test_a_copy_of_an_earlier_release_is_held_only_where_the_question_changed(so
         later, "### 1. Fit the model (1 point)\\n", "### 1. Fit it to 3 (1 point)\\nUse `9`.\\n"
     )
     release(later, UNIT)
-    wrong = {"air_fit": "air_fit = 1", "my_slope": "my_slope = 1"}
+    wrong = {"air_fit": "air_fit = 1", "my_slope": "my_slope = misspelt"}
     (file := tmp_path / f"{UNIT}.ipynb").write_bytes(downloaded(filled_in(solved, wrong)))
     with Grader(load_unit(later, UNIT)) as grader:
         report = grader.grade(file)

@@ -93,7 +93,7 @@ def test_a_first_release_course_keeps_its_students_and_takes_a_due_date(tmp_path
     before = read_csv(week.folder.root / "exported.csv")
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(week.folder.root)
-        assert "11:59 PM CST" in week.due("2026-01-12 23:59", "America/Chicago")
+        assert "11:59:59 PM CST" in week.due("2026-01-12 23:59", "America/Chicago")
         after = week.export().values()
     columns = ("student", "name", "email", "late")
     assert [[row[c] for c in columns] for row in after] == [
