@@ -4,7 +4,7 @@ import atexit
 import gc
 import io
 import sys
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -17,6 +17,9 @@ from autograder.commands.update import update
 from autograder.terminal import printable
 from course import __version__
 from course.errors import CourseError
+
+if TYPE_CHECKING:
+    from autograder.sandbox.preloader import Preloader
 
 app = typer.Typer(
     help="Run a linear regression course: hand out, collect, grade, review and upload.",
@@ -60,7 +63,7 @@ def _options(
     pass
 
 
-def main() -> None:
+def main(preloader: "Preloader | None" = None) -> None:
     for stream in (sys.stdout, sys.stderr):
         # A redirected stream on Windows cannot spell every student's name.
         if isinstance(stream, io.TextIOWrapper):
@@ -69,7 +72,7 @@ def main() -> None:
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
     try:
-        app()
+        app(obj=preloader)
     except CourseError as error:
         typer.echo(f"regcourse: {printable(str(error))}", err=True)
         raise SystemExit(1) from None

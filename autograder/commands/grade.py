@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from typing import Annotated
 
@@ -20,6 +20,7 @@ Unconfined = Annotated[
 
 
 def grade(
+    context: typer.Context,
     unit: Annotated[str, typer.Argument(help="The unit, such as 03-least-squares.")],
     jobs: Annotated[
         int | None,
@@ -33,9 +34,8 @@ def grade(
     folder = CourseFolder.here()
     unit = folder.unit(unit)
     try:
-        # First, so that the libraries load on one processor while the rest loads on another.
         with (
-            preloading() as preloader,
+            nullcontext(context.obj) if context.obj else preloading() as preloader,  # see `program`
             ThreadPoolExecutor(1) as meanwhile,
             _progress(unit) as progress,
         ):

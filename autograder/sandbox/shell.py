@@ -5,6 +5,7 @@
 
 import base64
 import io
+import re
 import sys
 import time
 import traceback
@@ -17,6 +18,7 @@ from IPython.core.display import TextDisplayObject
 from IPython.core.displayhook import DisplayHook
 from IPython.core.displaypub import DisplayPublisher
 from IPython.core.formatters import DisplayFormatter
+from IPython.core.inputtransformer2 import TransformerManager
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.text import SList
 from msgspec.structs import replace
@@ -33,6 +35,7 @@ NO_SHELL = "[Shell commands are not run during grading.]"
 _IMAGES = ("image/png", "image/jpeg")
 _INSTALLERS = ("pip", "conda", "mamba", "micromamba", "uv")
 _FRAMES_SHOWN = 10
+_ESCAPE = re.compile(r"[%!?]|^\s*[,;/]")  # all of IPython's own syntax has one
 # A library or file that is not here, something out of bounds, or `input()` with nobody there.
 _UNAVAILABLE = (ImportError, OSError, DataError, EOFError)
 UNAVAILABLE_IN_CALL = ("ModuleNotFoundError", "ImportError", "FileNotFoundError", "PermissionError")
@@ -86,6 +89,12 @@ class _Formatter(DisplayFormatter):
         return ({}, {}) if shell.quiet else super().format(obj, *rest, **options)
 
 
+class _Transformer(TransformerManager):
+    def do_token_transforms(self, lines: Any) -> Any:
+        """Tokenizing takes longer than most cells do, and plain Python has no need of it."""
+        return super().do_token_transforms(lines) if any(map(_ESCAPE.search, lines)) else lines
+
+
 class NotebookShell(InteractiveShell):
     _streams: tuple[Any, Any]
     names = Namespace()
@@ -104,6 +113,7 @@ class NotebookShell(InteractiveShell):
             config=Config({"HistoryManager": {"enabled": False}}),
             ipython_dir=str(folder),
             user_ns=cls.names,
+            input_transformer_manager=_Transformer(),
             display_pub_class=_Publisher,
             displayhook_class=_ResultHook,
         )
@@ -140,6 +150,11 @@ class NotebookShell(InteractiveShell):
         name = "SyntaxError" if isinstance(error, SyntaxError) else type(error).__name__
         text = error.msg if isinstance(error, SyntaxError) else error
         return replace(done, error=name[:100], error_text=str(text)[:200])
+
+    def should_run_async(self, raw_cell: str, **options: Any) -> bool:
+        """IPython compiles a cell once more to find out."""
+        may_wait = "await" in raw_cell or "async" in raw_cell
+        return may_wait and super().should_run_async(raw_cell, **options)
 
     def forget(self) -> None:
         self.reset(new_session=True)

@@ -164,7 +164,7 @@ class _Answers(LocalWorkspace):
         )
 
     def _call(self, call: Call) -> Value:
-        outcome = self.call(call.name, packing.unpack_arguments(call.arguments))
+        outcome = self.call_on_copies(call.name, packing.unpack_arguments(call.arguments))
         wanted = f"{outcome.error}: {outcome.error_text}" * (outcome.error in UNAVAILABLE_IN_CALL)
         return Value(
             packing.pack_outcome(outcome), outcome.error[:100], wanted, outcome.other_version

@@ -1,7 +1,6 @@
-"""Call a student's function on fresh copies, quietly, and watch what it uses."""
+"""Call a student's function quietly, and watch what it uses."""
 
 import contextlib
-import copy
 import dis
 import io
 import numbers
@@ -96,7 +95,6 @@ def watched_call(
     A watch that has already seen a call is only read: tracing makes pandas three times as slow.
     """
     printed = _Discard()
-    fresh = copy.deepcopy(list(arguments))
     value: Answer = Missing()
     error = error_text = other_version = ""
     with (
@@ -108,7 +106,7 @@ def watched_call(
         try:
             sys.settrace(earlier_hook if watch.seen else watch.hook)
             try:
-                returned = function(*fresh)
+                returned = function(*arguments)
             finally:
                 sys.settrace(earlier_hook)
             value = describe(returned)

@@ -4,6 +4,7 @@ In a notebook the workspace is the kernel's own namespace. The grading engine pu
 place, which asks a separate process.
 """
 
+import copy
 import inspect
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
@@ -61,6 +62,10 @@ class LocalWorkspace(Workspace):
         return describe(value)
 
     def call(self, name: str, arguments: Sequence[object]) -> Outcome:
+        return self.call_on_copies(name, copy.deepcopy(list(arguments)))
+
+    def call_on_copies(self, name: str, arguments: Sequence[object]) -> Outcome:
+        """Make the call on arguments that nobody else holds, for the function may change them."""
         others = {other: code for other, code in self._fetched.items() if other != name}
         alike = (name, *map(type, arguments))
         watch = self._watches.get(alike) or Watch(self.namespace)

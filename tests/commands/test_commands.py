@@ -99,7 +99,7 @@ def demo(tmp_path_factory):
     zipfile.ZipFile(next(top.glob("*.whl"))).extractall(packages)
     # A path in a .pth file brings in the libraries, but not the checkout's own .pth file.
     (packages / "libraries.pth").write_text(str(Path(pytest.__file__).parents[1]), "utf-8")
-    program = "import autograder.cli as cli; assert 'env' in cli.__file__; cli.main()"
+    program = "import autograder.program as it; assert 'env' in it.__file__; it.main()"
     path = os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]])  # noqa: PTH120
     done = subprocess.run(
         [Path(places["scripts"], "python"), "-c", program, "demo"],
