@@ -1,5 +1,6 @@
 """A unit as a value: all that a grade depends on, apart from the student's notebook."""
 
+import ast
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -12,11 +13,12 @@ from autograder.notebook.data_use import files_used
 from autograder.notebook.ipynb import read_course_notebook
 from autograder.notebook.limits import Limits
 from autograder.notebook.outline import Entry, outline
+from course.names import statements
 
 DECISIONS_FILE = "decisions.toml"
 PLACEHOLDER = "YOUR ANSWER HERE"
 _SOLUTION = re.compile(r"(?ms)^([ \t]*)[^\n]*BEGIN SOLUTION.*?END SOLUTION[^\n]*")
-_HIDDEN = re.compile(r"(?ms)\n?^[^\n]*BEGIN HIDDEN TESTS.*?END HIDDEN TESTS[^\n]*")
+_HIDDEN = re.compile(r"(?ms)\n?^[^\n]*BEGIN (HIDDEN TESTS|MARK SCHEME).*?END \1[^\n]*")
 
 
 @dataclass(frozen=True)
@@ -66,9 +68,10 @@ class Unit:
 
     @cached_property
     def students_data(self) -> dict[str, Path]:
-        """The data files that students get: all but those that only hidden tests name."""
-        shown = [replace(c, source=_HIDDEN.sub("", c.source)) for c in cells_of(self.source)]
-        return files_used(shown, self.data)
+        """The data files that students get: those named in what they see, or in a model's code."""
+        cells = cells_of(self.source)
+        models = [_bare_code(cell) for cell in cells if cell.is_code]
+        return files_used([*map(_released, cells), *models], self.data)
 
     @cached_property
     def other_cells(self) -> dict[tuple[str, str], tuple[Cell, ...]]:
@@ -76,8 +79,14 @@ class Unit:
 
 
 def _released(cell: Cell) -> Cell:
-    """Cut out the solution and the hidden tests, as nbgrader does."""
+    """Cut out the solution, the mark scheme and the hidden tests, as nbgrader does."""
     source, cuts = _SOLUTION.subn(r"\1" if cell.is_code else PLACEHOLDER, cell.source)
     if cell.is_answer and not cuts:
         source = "" if cell.is_code else PLACEHOLDER
     return replace(cell, source=_HIDDEN.sub("", source), outputs=())
+
+
+def _bare_code(cell: Cell) -> Cell:
+    """Leave out the comments and the hidden tests."""
+    code = statements(_HIDDEN.sub("", cell.source))
+    return replace(cell, source="\n".join(map(ast.unparse, code)))

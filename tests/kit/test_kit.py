@@ -65,6 +65,7 @@ def test_a_kit_holds_what_students_need_and_no_key(week):
         (week.folder.data / name).write_text("x,y\n")
     edit_source(week.folder, "Taught in", "See `our own.csv`, and not my_exam.csv. Taught in")
     edit_source(week.folder, "### END HIDDEN", "hidden.table('key.csv')\\n### END HIDDEN")
+    edit_source(week.folder, "### END SOLUTION", "# as in exam.csv\\n### END SOLUTION")
     files = contents(week.folder, [UNIT])
     [wheel] = [name for name in files if name.endswith(".whl")]
     used = [data_files.checked_path(week.folder.data, "elephants").name, "README.md", "our own.csv"]
