@@ -14,7 +14,8 @@ from autograder.terminal import console
 Unconfined = Annotated[
     bool,
     typer.Option(
-        "--unconfined", help="Run students' code with your rights, as macOS and Windows must."
+        "--unconfined",
+        help="Run students' code with your rights. On macOS and Windows, a container avoids that.",
     ),
 ]
 

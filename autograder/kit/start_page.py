@@ -27,6 +27,7 @@ course needs inside it, and opens it in JupyterLab. Do all your work there.
 With nothing installed, as on a Chromebook or a tablet, use Google Colab. Go to
 colab.research.google.com, choose File > Upload notebook, and pick one from the
 kit's `colab` folder. Run its first cell, and then the rest. To hand it in,
+choose Runtime > Restart session and run all, read the summary at the end, and
 choose File > Download > Download .ipynb.
 """
 _STAND_IN = "> In this course, the elephants and Iowa's air are **simulated data**.\n\n"
