@@ -5,7 +5,7 @@ import json
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from autograder.notebook.cell import cells_of
 from autograder.notebook.ipynb import MAX_BYTES, read_course_notebook
@@ -14,11 +14,13 @@ from autograder.notebook.unit import DECISIONS_FILE, Unit
 from autograder.questions.result import Result
 from autograder.questions.sentences.decisions import Decision, parse_decisions
 from autograder.store.folder import CourseFolder
-from autograder.store.gradebook.records import Record
 from autograder.store.settings import load_settings
 from autograder.store.submitted import handed_in
 from course import __version__
 from course.sentences.lexicon import text_of
+
+if TYPE_CHECKING:  # the gradebook imports this module
+    from autograder.store.gradebook.records import Record
 
 
 def load_unit(folder: CourseFolder, name: str) -> Unit:
@@ -102,7 +104,7 @@ class Inputs:
         place = self.folder.submitted(student, self.unit).parent
         return digest([(path.name, _submitted_digest(path)) for path in handed_in(place)])
 
-    def why_stale(self, student: str, record: Record | None) -> str:
+    def why_stale(self, student: str, record: "Record | None") -> str:
         """Say what has changed since this record was made, or return ""."""
         if record is None:
             return "It has not been graded yet."
