@@ -4,7 +4,7 @@ import atexit
 import gc
 import io
 import sys
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -17,9 +17,6 @@ from autograder.commands.update import update
 from autograder.terminal import printable
 from course import __version__
 from course.errors import CourseError
-
-if TYPE_CHECKING:
-    from autograder.sandbox.preloader import Preloader
 
 app = typer.Typer(
     help="Run a linear regression course: hand out, collect, grade, review and upload.",
@@ -63,7 +60,7 @@ def _options(
     pass
 
 
-def main(preloader: "Preloader | None" = None) -> None:
+def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         # A redirected stream on Windows cannot spell every student's name.
         if isinstance(stream, io.TextIOWrapper):
@@ -72,7 +69,7 @@ def main(preloader: "Preloader | None" = None) -> None:
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
     try:
-        app(obj=preloader)
+        app()
     except CourseError as error:
         typer.echo(f"regcourse: {printable(str(error))}", err=True)
         raise SystemExit(1) from None

@@ -5,16 +5,15 @@ the commands and the grader load on another.
 """
 
 import sys
+from contextlib import ExitStack
 
 
 def main() -> None:
-    if sys.argv[1:2] != ["grade"]:
+    with ExitStack() as stack:
+        if sys.argv[1:2] == ["grade"]:
+            from autograder.sandbox.preloader import preloading
+
+            stack.enter_context(preloading())
         from autograder import cli
 
-        return cli.main()
-    from autograder.sandbox.preloader import preloading
-
-    with preloading() as preloader:
-        from autograder import cli
-
-        return cli.main(preloader)
+        cli.main()

@@ -23,7 +23,6 @@ _DUE, _ZONE = "Jan 12, 2026 11:59 PM", "America/Chicago"
 
 
 def demo(
-    context: typer.Context,
     directory: Annotated[
         Path | None,
         typer.Argument(metavar="[DIR]", help="A new folder.", show_default="demo-course"),
@@ -49,11 +48,11 @@ def demo(
         kit(Path("kit.zip"), [UNIT], stand_in=stand_in)
         _step("Say when it is due.", f'due {UNIT} "{_DUE}" --zone {_ZONE}')
         due(UNIT, _DUE, _ZONE)
-        _play_week(context, folder, unconfined=bool(unconfined))
+        _play_week(folder, unconfined=bool(unconfined))
     _close(folder, stand_in, unconfined)
 
 
-def _play_week(context: typer.Context, folder: CourseFolder, *, unconfined: bool) -> None:
+def _play_week(folder: CourseFolder, *, unconfined: bool) -> None:
     from autograder.invented.week import score_open_answers, write_download
 
     download, gradebook = Path("canvas.zip"), Path("canvas-gradebook.csv")
@@ -61,7 +60,7 @@ def _play_week(context: typer.Context, folder: CourseFolder, *, unconfined: bool
     _step("Collect an invented class's work.", f"collect {UNIT} {download} --roster {gradebook}")
     collect(UNIT, download, roster=gradebook)
     _step("Grade it.", f"grade {UNIT}{' --unconfined' * unconfined}")
-    grade(context, UNIT, unconfined=unconfined)
+    grade(UNIT, unconfined=unconfined)
     _step("Mark what waits for a person, in a browser.", f"mark {UNIT}")
     scored = score_open_answers(folder, UNIT)
     typer.echo(f"Two invented markers score {scored} open answers, and leave the rest for you.")

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Annotated
 
@@ -21,7 +21,6 @@ Unconfined = Annotated[
 
 
 def grade(
-    context: typer.Context,
     unit: Annotated[str, typer.Argument(help="The unit, such as 03-least-squares.")],
     jobs: Annotated[
         int | None,
@@ -36,7 +35,7 @@ def grade(
     unit = folder.unit(unit)
     try:
         with (
-            nullcontext(context.obj) if context.obj else preloading() as preloader,  # see `program`
+            preloading() as preloader,
             ThreadPoolExecutor(1) as meanwhile,
             _progress(unit) as progress,
         ):

@@ -10,21 +10,31 @@ import sys
 import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from contextvars import ContextVar
 from typing import IO
 
 from autograder.sandbox.confinement import can_fork
 from autograder.sandbox.spawning import spawn
 from autograder.sandbox.wire import Channel, Fork, Ready, StartUp
 
+_running: ContextVar["Preloader | None"] = ContextVar("preloader", default=None)
+
 
 @contextmanager
 def preloading() -> Iterator["Preloader | None"]:
-    """Yield a preloader, where there can be one. Its servers end with it."""
-    if not can_fork():
-        yield None
+    """Yield a preloader, where there can be one. Its servers end with it.
+
+    Inside another such block, yield that block's.
+    """
+    if _running.get() or not can_fork():
+        yield _running.get()
         return
     with closing(Preloader()) as preloader:
-        yield preloader
+        before = _running.set(preloader)
+        try:
+            yield preloader
+        finally:
+            _running.reset(before)
 
 
 class Preloader:
