@@ -1,4 +1,4 @@
-"""Time `regcourse grade` beside plain nbgrader, and print the table in docs/grading.md.
+"""Time `regcourse grade` beside plain nbgrader, and print the table in docs/speed.md.
 
     python -m benchmarks.grading
 

@@ -69,7 +69,8 @@ def new(
     _say([f"Wrote {' and '.join(beside)}."] if beside else [])
     if seed is not None:
         _say(["It is an exam: it has no hints, and is only ever in a kit of its own."])
-        _say([f"For a make-up, give another name and seed, and --questions {','.join(made.tasks)}"])
+        same = f"--questions {','.join(made.tasks)}"
+        _say([f"For a second version at the same sitting, give another name and seed, and {same}"])
     _say([f"Read it in JupyterLab, edit what you like, and run `regcourse check {unit}`."])
 
 

@@ -19,6 +19,10 @@ def try_one(
     files: Annotated[
         list[Path] | None, typer.Argument(help="Files that came with it, such as a project's data.")
     ] = None,
+    page: Annotated[
+        Path | None,
+        typer.Option(help="A new file for the feedback page.", show_default="a temporary file"),
+    ] = None,
     unconfined: Unconfined = False,
 ) -> None:
     """Grade one notebook, show its verdicts and feedback page, and store nothing."""
@@ -35,6 +39,8 @@ def try_one(
     for path in (notebook, *(files := files or [])):
         if not path.is_file():
             raise CourseError(f"There is no file {path}.")
+    if page and (page.exists() or not page.parent.is_dir()):
+        raise CourseError(f"--page needs a new file in a folder that exists, and {page} is not.")
     if not is_released(folder, value.name):
         value = replace(value, release=None)
     unconfined = unconfined or load_settings(folder).unconfined
@@ -43,13 +49,11 @@ def try_one(
         Mark(e, report.results.get(e.name), report.answers.get(e.name, ""), report.scores[e.name])
         for e in value.entries
     ]
-    page = feedback_page(
+    html = feedback_page(
         value, report.notebook, marks, notebook.name, repairs=report.repairs, held=report.problem
     )
-    with tempfile.NamedTemporaryFile(
-        "wb", prefix="feedback-", suffix=".html", delete=False
-    ) as file:
-        file.write(page.encode())
+    written = page or Path(tempfile.mkdtemp(prefix="regcourse-try-")) / "feedback.html"
+    written.write_text(html, "utf-8")
     lines = [report.problem] if report.problem else verdicts(marks)
     typer.echo(printable("\n".join([*lines, *report.repairs, *report.faults])))
-    typer.echo(f"\nThe course is unchanged. The feedback page is at {Path(file.name).as_uri()}")
+    typer.echo(f"\nThe course is unchanged. The feedback page is at {page or written.as_uri()}")

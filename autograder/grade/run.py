@@ -73,6 +73,7 @@ class Tested:
     copied: Sequence[Copied] = ()
     fault: str = ""  # what is wrong with the test. It may quote a key.
     other_version: str = ""  # what stopped a call, and another version of a library allows
+    cut_short: bool = False  # a cell or call of it was stopped, and might have finished
 
     @property
     def is_sound(self) -> bool:
@@ -140,6 +141,7 @@ class Run:
             next((call.unavailable for call in calls if call.unavailable), ""),
             value.rescued,
             other_version=next(filter(None, (call.other_version for call in calls)), ""),
+            cut_short=_might_have_finished(sources, calls, self.process.stopped_before),
         )
 
     def close(self) -> None:
@@ -158,6 +160,19 @@ def held(entry: Entry, reason: Reason, subject: str = "") -> Result:
 
 def _is_own(step: Step, name: str) -> bool:
     return step.cell.name == name or step.cell.binds(name)
+
+
+def _might_have_finished(sources: Sources, calls: Sequence[Value], stopped: set[str]) -> bool:
+    """Tell slow from endless, where there is a sign.
+
+    A cell is endless if its student had to interrupt it too. A function is, if it has not been
+    seen to return, here or in its self-check.
+    """
+    test = sources.test.cell
+    if test.name.removesuffix(TEST_SUFFIX) in stopped:
+        return any(not call.error for call in calls) or bool(test.saved and not test.saved.failed)
+    cells = (step.cell for step in sources.steps if step.stopped)
+    return any(not (cell.saved and cell.saved.failed) for cell in cells)
 
 
 def _reported(entry: Entry, done: TestDone) -> Result | str:

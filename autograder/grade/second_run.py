@@ -31,6 +31,7 @@ class Fared:
     in_the_fit: frozenset[str] = frozenset()  # those of its mistakes that are on that list
     outcome: int = 0  # equal in two runs that came to the same thing
     other_version: bool = False  # it met an error that another version of a library lacks
+    cut_short: bool = False
 
     @classmethod
     def of(cls, tested: Tested) -> "Fared":
@@ -39,9 +40,14 @@ class Fared:
         lacks = any(step.failure for step in helpers)
         misspelt = tested.error == "SyntaxError" or (tested.error == "NameError" and not lacks)
         named = bool(result.notes) and result.score is not None and not result.mistakes & SYMPTOMS
-        outcome = hash((tested.fingerprint, result.notes))
-        in_the_fit = IN_THE_FIT & result.mistakes
-        return cls(result.score, bool(tested.error), named or misspelt, in_the_fit, outcome)
+        return cls(
+            result.score,
+            crashed=bool(tested.error),
+            explained=named or misspelt,
+            in_the_fit=IN_THE_FIT & result.mistakes,
+            outcome=hash((tested.fingerprint, result.notes)),
+            cut_short=tested.cut_short,
+        )
 
 
 def spoiled_answers(tested: Tested, everyone: Mapping[str, Tested]) -> list[str]:

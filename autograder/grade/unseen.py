@@ -43,6 +43,8 @@ class Unseen:
         own_mistake = last.explained and not last.crashed and last.score != entry.points
         if difference := self._version_difference(tested, last):
             yield Reason.OTHER_VERSION, difference
+        if last.cut_short:
+            yield Reason.PAST_A_LIMIT, ""
         is_blank = result.status is Status.NOT_ATTEMPTED
         if (is_blank or not own_mistake) and not (failed_there and last.crashed):
             yield from ((Reason.UNAVAILABLE, what) for what in _unavailable(tested))

@@ -126,7 +126,9 @@ def exported_summary(folder: CourseFolder, unit: str, done: Exported, out: Path)
 
 def term_summary(units: Mapping[str, Sequence[FinalGrade]], out: Path) -> Iterator[str]:
     yield f"Wrote {out}, with a column for each unit that was handed in."
-    yield from (f"  {unit}: {_counted(grades)}" for unit, grades in units.items())
+    for unit, grades in units.items():
+        yield f"  {unit}: {_counted(grades)}"
+        yield from (f"    {line}" for line in _untimed(grades))
     yield "Scores are after any late penalty. Missing work adds 0, and held work leaves no total."
 
 
@@ -174,5 +176,9 @@ def _lateness(folder: CourseFolder, unit: str, grades: Sequence[FinalGrade]) -> 
         yield f"  {_who(grade.student, grade.name)}: {shown(grade.time, zone)}{own}; {cost}"
     free = [g for g in grades if g.late and g.score is not None and not g.penalty]
     yield from _named("Late, with no penalty", free)
+    yield from _untimed(grades)
+
+
+def _untimed(grades: Sequence[FinalGrade]) -> Iterator[str]:
     if untimed := sum(grade.untimed for grade in grades):
         yield f"No submission time is known for {untimed}, so no penalty was applied to them."

@@ -12,6 +12,7 @@ class Reason(StrEnum):
     # Something unseen may explain it.
     UNAVAILABLE = "library or file"
     RAN_THERE = "ran for the student"
+    PAST_A_LIMIT = "past a limit"
     OTHER_VERSION = "other version"
     UNCONFIRMED = "worked in Colab, with no saved outputs"
     OTHER_VALUE = "other saved value"
@@ -51,6 +52,10 @@ _CAUSES = _OURS | {
     Reason.RAN_THERE: (
         "This answer stops with an error here, but not in the saved notebook. It may need a cell "
         "that was changed or deleted since, or another version of a library."
+    ),
+    Reason.PAST_A_LIMIT: (
+        "This answer was stopped before it finished. It may be right, and only need more time or "
+        "memory than the grader allows."
     ),
     Reason.OTHER_VERSION: (
         "This answer may work with other versions of Python's libraries than the grader's, such "

@@ -35,6 +35,15 @@ def test_try_shows_the_verdicts_and_a_page_and_stores_nothing(fresh, tmp_path):
     assert small.files(fresh, ".") == before
 
 
+def test_try_keeps_its_page_where_asked_and_replaces_no_file(fresh, tmp_path):
+    small.write(notebook := tmp_path / "ann.ipynb", small.work(fresh, slope=WRONG_SLOPE))
+    handed_in, arguments = notebook.read_bytes(), ("regcourse", "try", UNIT, notebook, "--page")
+    support.command(*arguments, tmp_path / "ann.html", cwd=fresh.root)
+    assert "x and y swapped" in words((tmp_path / "ann.html").read_text("utf-8"), "#q-slope")
+    refused = support.command(*arguments, notebook, cwd=fresh.root, check=False)
+    assert "needs a new file" in refused.stderr and notebook.read_bytes() == handed_in
+
+
 def test_the_documented_call_needs_no_course(tmp_path, monkeypatch, capsys):
     unit = "01-simple-regression"
     support.new_course(tmp_path / "c", unit)

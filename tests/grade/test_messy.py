@@ -15,4 +15,4 @@ def test_no_score_is_wrong_and_few_code_answers_are_held(path):
     answers = list(judged(read_set(path)))
     assert [each for each in answers if each.is_wrong] == []
     code = [each for each in answers if each.is_code]
-    assert sum(each.result.score is None for each in code) <= 0.03 * len(code)  # see grading.md
+    assert sum(each.result.score is None for each in code) <= 0.03 * len(code)  # see accuracy.md

@@ -88,6 +88,7 @@ def test_moodles_times_come_from_its_worksheet_and_never_from_the_download(week)
     assert not list(week.folder.root.glob("submitted/*/*/timestamp.txt"))
     assert shares(week) == [("false", 1), ("false", 1)]
     assert "No submission time is known for 2" in week.said
+    assert week.export("all") and "No submission time is known for 2" in week.said
     assert [row["Grade"] for row in week.export(into=worksheet).values()] == ["10.00", "0.00"]
 
 

@@ -6,14 +6,20 @@ import psutil
 import pytest
 
 from autograder.notebook.limits import Limits
-from autograder.questions.result import Status
+from autograder.questions.reasons import Reason
 from autograder.sandbox import child
 from autograder.sandbox.student_process import MAX_STARTS
 from course.errors import CourseError
-from tests.sandbox.notebooks import DOUBLE, LIMITS, question, scores, text
+from tests.sandbox.notebooks import DOUBLE, LIMITS, answer, code, judge, question, scores, text
 
 STUBBORN = "import signal, time; signal.signal(2, signal.SIG_IGN); time.sleep(999)"
 SIX = question("six", "six = 6")
+SLEEP = "import time; time.sleep(999)"
+INTERRUPTED = {"output_type": "error", "ename": "KeyboardInterrupt", "evalue": "", "traceback": []}
+
+
+def saved(cell, *outputs):
+    return cell | {"execution_count": 1, "outputs": list(outputs)}
 
 
 @pytest.mark.parametrize("value", [0, -1, "30", None, True, float("nan"), float("inf")])
@@ -82,8 +88,43 @@ def test_one_allocation_that_is_too_large_is_an_ordinary_error(run):
 
 def test_an_answer_cell_that_was_left_out_says_so(run):
     result = run(*question("six", "import os; os._exit(0)")).results["six"]
-    assert result.status is Status.WRONG
     assert "crash or exit" in result.notes[0].message
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        question("six", f"{SLEEP}\nsix = 6"),
+        [saved(answer("six", f"{SLEEP}\nsix = 6")), judge("six")],
+        [saved(code(f"{SLEEP}\nthree = 3")), *question("six", "six = 2 * three")],
+        [saved(answer("six", f"def six(x):\n    {SLEEP}")), saved(judge("six"))],
+        question("six", f"n = [1]\ndef six(x):\n    if n: return 6 * n.pop()\n    {SLEEP}"),
+    ],
+    ids=["not saved", "ran there", "a helper", "passed its self-check", "returned once"],
+)
+def test_what_may_only_be_slow_is_held(run, cells):
+    report = run(*cells, *question())
+    assert scores(report) == [None, 2]
+    assert report.results["six"].reason is Reason.PAST_A_LIMIT
+
+
+def test_an_answer_that_is_slow_only_on_clean_inputs_is_held(run):
+    slow = "import time; time.sleep(999 * six)\nagain = 6"
+    report = run(*question("six", "six = 0"), *question("again", f"{slow} * (six > 0)"))
+    assert (scores(report), report.results["again"].reason) == ([0, None], Reason.PAST_A_LIMIT)
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        [saved(answer("six", f"{SLEEP}\nsix = 6"), INTERRUPTED), judge("six")],
+        [saved(answer("six", f"def six(x):\n    {SLEEP}")), saved(judge("six"), INTERRUPTED)],
+        [SLEEP, *question("six", "six = 7")],
+    ],
+    ids=["a cell", "a function", "another cell was slow"],
+)
+def test_what_is_endless_or_wrong_anyway_loses_its_points(run, cells):
+    assert scores(run(*cells)) == [0]
 
 
 @pytest.mark.parametrize(
