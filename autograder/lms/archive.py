@@ -114,8 +114,8 @@ def _members(archive: zipfile.ZipFile, name: str) -> Iterator[File]:
         if re.match(r"/|[A-Za-z]:/", path) or ".." in path.split("/"):
             raise ArchiveError(f"{name} holds a path that leaves its folder: {info.filename}.")
         if stat.S_ISLNK(info.external_attr >> 16):
-            raise ArchiveError(f"{name} holds a link, which is never followed: {path}.")
-        if not path.endswith("/"):
+            _pass_over_link(path, name)
+        elif not path.endswith("/"):
             path = "/".join(part for part in path.split("/") if part not in ("", "."))
             yield File(_composed(path), info.file_size, partial(_read, archive, info))
 
@@ -136,9 +136,15 @@ def _walk(top: Path) -> Iterator[File]:
             path = Path(folder, name)
             inside = _composed(path.relative_to(top).as_posix())
             if path.is_symlink():
-                raise ArchiveError(f"{top} holds a link, which is never followed: {inside}.")
-            if path.is_file():
+                _pass_over_link(inside, str(top))
+            elif path.is_file():
                 yield File(inside, path.stat().st_size, path.read_bytes)
+
+
+def _pass_over_link(path: str, download: str) -> None:
+    """Every .venv has links. One anywhere else may stand for work, which must not go missing."""
+    if not is_clutter(File(path, 0, bytes)):
+        raise ArchiveError(f"{download} holds a link, which is never followed: {path}.")
 
 
 def _within_limits(files: Iterator[File], name: str, max_bytes: int) -> list[File]:

@@ -7,7 +7,7 @@ from autograder.lms import receipts, submissions
 from autograder.lms.adapter import Lms, Roster, Sender, Stated
 from autograder.lms.adapters import PLAIN
 from autograder.lms.identities import Identities
-from autograder.lms.memberships import regroup
+from autograder.lms.memberships import end_choices, in_doubt, is_outdated, regroup
 from autograder.lms.parcels import Parcel, read_parcels
 from autograder.lms.people import Person
 from autograder.lms.receipts import Receipt, UnitRecord
@@ -17,6 +17,11 @@ from autograder.store.folder import CourseFolder
 from course.errors import CourseError
 
 _NEVER_TIMED = "0"  # sorts before every time
+_OLDER = "older than the submission that is already collected"
+_UNSURE = (
+    "Two exports give this student different uploads, and nothing shows which is the later. "
+    "Collect the other export again if that is right, or else the right notebook with --student."
+)
 
 
 @dataclass
@@ -54,6 +59,9 @@ def collect_download(
             "file by a login or an email address, or collect it with --student."
         )
 
+    parcels = _with_members(parcels, identities)
+    parcels, unsure = _without_outdated(parcels, done)
+    students = {sender: student for sender, student in students.items() if sender in parcels}
     receipts.save_students(folder, done.known)
     try:
         _follow_identities(folder, unit, parcels, students, done)
@@ -67,14 +75,15 @@ def collect_download(
             if lms.has_worksheet and (claim := identities.claims.get(sender.key)):
                 receipt = replace(parcel.receipt, stated=claim.rows[0].stated)
                 parcel = replace(parcel, receipt=receipt)
-            receipt = replace(parcel.receipt, members=identities.members.get(sender, ()))
-            _take(folder, unit, students[sender], replace(parcel, receipt=receipt), done)
-        for work in regroup(record, done.students):
-            done.notes.append(f"The work of {work} does not count, since later work is collected.")
+            _take(folder, unit, students[sender], parcel, done)
+        _settle_groups(done)
     finally:
         receipts.save_record(folder, unit, record)
     _note_awaited(folder, unit, identities, done)
-    _forget_unused_ids(folder, done)
+    for student in unsure:
+        submissions.note_awaited(folder, record.groups.get(student, student), unit, _UNSURE)
+        done.notes.append(f"{student} is held at export. {_UNSURE}")
+    _forget_unused_ids(folder, {*done.moved, *identities.mistaken}, done)
     done.lines.sort(key=lambda line: line.path)
     table = [[line.path, line.student, line.fate, line.why] for line in done.lines]
     listing = csv_bytes([["file", "student", "fate", "why"], *table])
@@ -84,6 +93,40 @@ def collect_download(
 
 def no_file_came(lms: Lms) -> str:
     return f"{lms.name} has a submission of which no file came. Download all of them again."
+
+
+def _with_members(parcels: dict[Sender, Parcel], identities: Identities) -> dict[Sender, Parcel]:
+    listed = {sender: parcels[sender].receipt for sender in identities.members}
+    export = max((int(each) for upload in listed.values() for each in upload.file_ids), default=0)
+    for sender, receipt in listed.items():
+        listed[sender] = replace(receipt, members=identities.members[sender], export=export)
+    return parcels | {s: replace(parcels[s], receipt=receipt) for s, receipt in listed.items()}
+
+
+def _without_outdated(
+    parcels: dict[Sender, Parcel], done: Collected
+) -> tuple[dict[Sender, Parcel], list[str]]:
+    """Leave out uploads whose members have moved on. Return also those for whom that is unsure."""
+    current, unsure = {}, []
+    for sender, parcel in parcels.items():
+        if not is_outdated(done.record, parcel.receipt):
+            current[sender] = parcel
+            continue
+        done.lines += [Line(line.path, Fate.IGNORED, _OLDER) for line in parcel.choice.lines]
+        done.notes.append(f"The files of {sender.name} are {_OLDER}, which stays.")
+        unsure += in_doubt(done.record, parcel.receipt)
+    return current, unsure
+
+
+def _settle_groups(done: Collected) -> None:
+    record, came = done.record, set(done.students)
+    regroup(record, came)
+    for member in end_choices(record, {*done.new, *done.replaced}):
+        done.notes.append(f"The group's new work replaces the notebook that {member} gave you.")
+    if any(record.receipts[work].members for work in came):
+        for member, work in record.groups.items():
+            if work not in came and record.receipts.get(work, Receipt()).members:
+                done.notes.append(f"{member} keeps the work of {work}, from another export.")
 
 
 def _follow_identities(
@@ -136,9 +179,8 @@ def _take(folder: CourseFolder, unit: str, student: str, parcel: Parcel, done: C
     same = before and (before.digest, before.file_ids) == (receipt.digest, receipt.file_ids)
     seen = not same and submissions.was_replaced_before(folder, student, unit, parcel.choice)
     if before and _is_older(receipt, before, seen_before=seen):
-        why = "older than the submission that is already collected"
-        done.lines += [replace(line, fate=Fate.IGNORED, why=why) for line in lines]
-        done.notes.append(f"The files of {student} are {why}, which stays.")
+        done.lines += [replace(line, fate=Fate.IGNORED, why=_OLDER) for line in lines]
+        done.notes.append(f"The files of {student} are {_OLDER}, which stays.")
         done.unchanged.append(student)
         return
     done.lines += lines
@@ -155,6 +197,7 @@ def _take(folder: CourseFolder, unit: str, student: str, parcel: Parcel, done: C
             stated=before.stated if silent else receipt.stated,
             last_upload=receipt.last_upload,
             members=receipt.members,
+            export=max(before.export, receipt.export),
         )
         done.unchanged.append(student)
     elif not before and submissions.holds_already(folder, student, unit, parcel.choice):
@@ -239,8 +282,8 @@ def _note_awaited(folder: CourseFolder, unit: str, identities: Identities, done:
         done.awaited += [student] if awaited else []
 
 
-def _forget_unused_ids(folder: CourseFolder, done: Collected) -> None:
-    for student in done.moved:
+def _forget_unused_ids(folder: CourseFolder, ids: set[str], done: Collected) -> None:
+    for student in ids:
         real = student in done.record.roster or done.known[student].has_id
         if not real and submissions.forget_if_unused(folder, student):
             del done.known[student]

@@ -56,8 +56,8 @@ def final_grades(
     """Return everyone's grade. `worksheet` is what the LMS says now of each student's work."""
     record, penalty = receipts.load_record(folder, unit), course_penalty(folder)
     due, zone = due_date(folder, unit), course_zone(folder)
-    grades = {}
-    for each in standings(folder, unit):
+
+    def final(each: Standing) -> FinalGrade:
         grade = _as_it_stands(each)
         if folder.submitted(each.student, unit).parent.is_dir():
             receipt = record.receipts.get(each.student, Receipt())
@@ -65,12 +65,17 @@ def final_grades(
             grade = _timed(grade, _timing(folder, each, receipt, stated, due, zone), penalty)
             if cause := _lms_doubt(receipt, stated, drafts=drafts) or _lacking(folder, each):
                 grade = held(grade, cause)
-        grades[each.student] = grade
+        return grade
 
+    everyone = {each.student: each for each in standings(folder, unit)}
+    grades = {student: final(each) for student, each in everyone.items()}
     for member, group in record.groups.items():
         lacks_own = member in grades and grades[member].status is State.MISSING
         if group in grades and (lacks_own or record.is_superseded(member)):
-            grades[member] = replace(grades[group], student=member, name=grades[member].name)
+            grade, own = grades[group], everyone[member]
+            if own.due and grade.own_due and own.due > grade.own_due:  # their own extension
+                grade = final(replace(everyone[group], due=own.due))
+            grades[member] = replace(grade, student=member, name=own.name)
     return list(filter(_is_listed(folder, record), grades.values()))
 
 

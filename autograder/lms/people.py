@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 _MAX_ID_LENGTH = 60
-_NO_ROW_NUMBER = 5  # digits
+_LONG_NUMBER = 5  # digits, which is too many for the number of a row
 _RESERVED_ON_WINDOWS = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?")
 
 
@@ -157,11 +157,15 @@ def _same_id(one: Person, other: Person) -> bool:
     """A number could be a row's, Canvas's or the registrar's, so the names must bear it out.
 
     For a long number one word is enough, as Bob Smith is Robert Smith in the registry.
+    An id that two people with nothing else in common have is a placeholder, such as N/A.
     """
+    a_word = not set(words(one.name)).isdisjoint(words(other.name))
+    if _differ(one.email, other.email) and not (a_word or names_agree(one.name, other.name)):
+        return False
     shared = _own_ids(one, "") & _own_ids(other, "")
     same_name = bool(spellings(one.name) & spellings(other.name))
-    if any(len(number) >= _NO_ROW_NUMBER for number in shared):
-        same_name |= not set(words(one.name)).isdisjoint(words(other.name))
+    if any(len(number) >= _LONG_NUMBER for number in shared):
+        same_name |= a_word
     return _same_canvas_user(one, other) and (same_name or not all(map(str.isdecimal, shared)))
 
 

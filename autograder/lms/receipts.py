@@ -40,7 +40,8 @@ class Receipt:
     stale_digest: str = ""
     last_upload: str = ""  # where the names give times: the latest, of any of the files
     members: tuple[str, ...] = ()  # the ids of the Sender's members
-    superseded: bool = False  # each of them has later work, under another id
+    export: int = 0  # with members: the highest upload's number in the latest export that had it
+    superseded: bool = False  # later work, under another id, counts in its place
 
     @property
     def latest(self) -> str:
@@ -68,7 +69,8 @@ class UnitRecord:
 
     def is_superseded(self, work: str) -> bool:
         receipt = self.receipts.get(work, Receipt())
-        return receipt.superseded and not receipt.chosen_by_hand
+        replaced = bool(receipt.members) or work in self.groups
+        return receipt.superseded and replaced and not receipt.chosen_by_hand
 
     def has_own_work(self, student: str) -> bool:
         return student in self.receipts and not self.is_superseded(student)

@@ -203,6 +203,14 @@ def test_an_unsafe_zip_is_refused_and_a_students_own_is_held(week, entry, messag
 
 
 @pytest.mark.posix
+def test_the_links_of_a_students_venv_are_passed_over(week):
+    (programs := week.scratch / "in" / "jo" / ".venv" / "bin").mkdir(parents=True)
+    (programs / "python").symlink_to(week.folder.source(UNIT))
+    (week.scratch / "in" / "jo" / "hw.ipynb").write_bytes(A)
+    assert week.collect(week.scratch / "in") == {"jo": A}
+
+
+@pytest.mark.posix
 def test_a_link_in_a_folder_is_refused(week):
     (week.scratch / "in").mkdir()
     (week.scratch / "in" / "jo.ipynb").symlink_to(week.folder.source(UNIT))

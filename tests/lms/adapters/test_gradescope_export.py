@@ -1,11 +1,14 @@
 """Gradescope's Export Submissions, as public samples show it, with invented students."""
 
+import random
+
 import pytest
 
 from autograder.commands.grade import grade
+from autograder.lms.receipts import load_record
 from autograder.store.submitted import other_files
 from course.errors import CourseError
-from tests.lms.week import CANVAS_HEADER, UNIT, notebook, paper
+from tests.lms.week import CANVAS_HEADER, OTHER_UNIT, UNIT, notebook, paper
 
 A, B, C = map(notebook, "abc")
 JO = ("Jo Doe", "'00124'", "jdoe@example.edu")
@@ -154,6 +157,7 @@ def test_correcting_a_number_in_gradescope_moves_the_work_with_its_scores(week):
 
 
 P, Q, R = map(paper, "pqr")
+DI = ("Di Moe", "0042", "dmoe@example.edu")
 
 
 @pytest.mark.parametrize(
@@ -166,13 +170,117 @@ P, Q, R = map(paper, "pqr")
         ([[(1, P, JO, AL)], [(1, P, JO)]], {"00124": P}),
         ([[(1, P, JO)], [(2, Q, JO, AL)], [(2, Q, JO)]], {"00124": Q}),
         ([[(1, P, JO)], [(2, Q, JO, AL)], [(2, Q, AL), (3, R, JO)]], {"00124": R, "0017": Q}),
+        (  # added to an earlier upload
+            [[(1, P, JO), (2, Q, AL), (3, R, DI)], [(1, P, JO, AL), (3, R, DI)]],
+            {"00124": P, "0017": P, "0042": R},
+        ),
+        (  # back to an earlier upload of one's own
+            [[(2, Q, JO, AL)], [(1, P, AL), (3, R, JO, DI)]],
+            {"00124": R, "0017": P, "0042": R},
+        ),
+        (  # an older export, from before a partner was added
+            [[(1, P, JO, AL), (3, R, DI)], [(1, P, JO)]],
+            {"00124": P, "0017": P, "0042": R},
+        ),
+        (  # another section's assignment has higher numbers
+            [[(9, R, DI)], [(1, P, JO), (2, Q, AL)], [(2, Q, JO, AL)]],
+            {"00124": Q, "0017": Q, "0042": R},
+        ),
     ],
 )
 def test_each_students_latest_work_counts_as_partners_come_and_go(week, exports, expected):
     for uploads in exports:
         submitted = week.collect(export(*uploads))
+    assert counted(week, submitted) == expected
+
+
+def counted(week, submitted):
+    """Return the work whose score each student is exported with, or None if they are held."""
     shares = {P: 0.25, Q: 0.5, R: 1}
     week.score({student: shares[work] for student, work in submitted.items()})
     rows = {student: row for student, row in week.export().items() if row["status"] != "missing"}
-    found = {s: round(float(r["score"]) / float(r["max_score"]), 2) for s, r in rows.items()}
-    assert found == {student: shares[work] for student, work in expected.items()}
+    found = {s: float(r["score"] or 0) / float(r["max_score"]) for s, r in rows.items()}
+    works = {share: work for work, share in shares.items()}
+    return {student: works.get(round(share, 2)) for student, share in found.items()}
+
+
+def a_week_of_changes(luck):
+    """Yield who is on which upload, as students hand in and partners are moved."""
+    people, places = [JO, AL, DI], {}
+    for step in range(1, 6):
+        if places and luck.random() < 0.5:
+            places[luck.choice(people)] = luck.choice(sorted(set(places.values())))
+        else:
+            places |= dict.fromkeys(luck.sample(people, luck.randint(1, 2)), 10 * step)
+        yield places | {CY: 10 * step + 1}  # someone else has always handed in since
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_latest_export_decides_in_whatever_order_they_are_collected(week, seed):
+    luck = random.Random(seed)
+    states = list(a_week_of_changes(luck))
+    for state in luck.sample(states, len(states)) if seed % 2 else states:
+        uploads = {n: [who for who in state if state[who] == n] for n in state.values()}
+        submitted = week.collect(export(*((n, notebook(n), *who) for n, who in uploads.items())))
+    groups = load_record(week.folder, UNIT).groups
+    for who, number in states[-1].items():
+        student = who[1].strip("'") or who[2]
+        assert submitted[groups.get(student, student)] == notebook(number)
+
+
+def test_a_student_is_held_if_nothing_shows_which_export_is_the_later(week):
+    apart, joined = export((1, P, JO), (2, Q, AL)), export((1, P, JO, AL))
+    week.collect(apart)
+    submitted = week.collect(joined)
+    assert "0017 is held at export" in week.said
+    assert counted(week, submitted) == {"00124": P, "0017": None}
+    assert counted(week, week.collect(apart)) == {"00124": P, "0017": Q}
+
+
+def test_a_second_assignment_for_late_work_is_not_passed_over(week):
+    week.collect(export((1, P, JO), (2, P, AL), (9, P, DI)))
+    submitted = week.collect(export((5, Q, JO), (6, R, AL, CY)))
+    assert counted(week, submitted) == {"00124": None, "0017": None, "0042": P}
+
+
+def test_a_member_whom_a_later_export_lacks_is_named(week):
+    week.collect(export((2, Q, JO, AL)))
+    submitted = week.collect(export((3, R, JO), history=[2]))
+    assert "0017 keeps the work of group-of-jo-doe" in week.said
+    assert counted(week, submitted) == {"00124": R, "0017": Q}
+
+
+def test_a_members_notebook_by_hand_stands_until_the_group_uploads_again(week):
+    week.collect(first := export((1, P, JO, AL)))
+    (emailed := week.scratch / "emailed.ipynb").write_bytes(Q)
+    week.collect(emailed, student="00124")
+    assert counted(week, week.collect(first)) == {"00124": Q, "0017": P}
+    submitted = week.collect(export((3, R, JO, AL), history=[1]))
+    assert "replaces the notebook that 00124 gave you" in week.said
+    assert counted(week, submitted) == {"00124": R, "0017": R}
+
+
+def test_an_extension_goes_with_its_student_into_a_group(week):
+    week.due("Jan 12, 2026 10:00 PM", "America/Chicago")
+    week.configure('c.LateSubmissionPlugin.penalty_method = "zero"')
+    week.collect(export((1, P, JO)))
+    week.collect(student="00124", extension=2)
+    assert counted(week, week.collect(export((2, Q, JO, AL))))["00124"] == Q
+    assert week.export()["0017"]["score"] == "0"
+
+
+def test_a_placeholder_for_a_number_does_not_make_two_students_one(week):
+    week.collect(export((1, notebook("a", OTHER_UNIT), ("Jo Doe", "N/A", JO[2]))), OTHER_UNIT)
+    submitted = week.collect(export((2, Q, ("Al Roe", "N/A", AL[2]))))
+    week.score(dict.fromkeys(submitted, 1))
+    canvas = canvas_of(week, f'"Doe, Jo",1001,,{JO[2]},A,', f'"Roe, Al",1002,,{AL[2]},A,')
+    assert week.export(into=canvas).keys() & {"1001", "1002"} == {"1002"}
+
+
+def test_correcting_a_members_number_leaves_no_student_behind(week):
+    canvas = canvas_of(week, '"Doe, Jo",1001,00124,jdoe,A,', '"Roe, Al",1002,0017,aroe,A,')
+    for number in ("777", "0017"):
+        members = JO, ("Al Roe", number, "al@example.org")
+        submitted = week.collect(export((1, P, *members)), roster=canvas)
+    week.score(dict.fromkeys(submitted, 1))
+    assert week.statuses() == {"1001": "graded", "1002": "graded"}
