@@ -9,7 +9,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from autograder.grade import Report, Unit
-from autograder.notebook.cell import squeezed
+from autograder.notebook.cell import Cell, cells_of, squeezed
+from autograder.notebook.data_use import modules_imported
 from autograder.notebook.outline import Entry
 from autograder.questions.reasons import OUR_FAULTS, Reason
 from course.record import ID_CELL
@@ -28,8 +29,12 @@ class FirstLook:
 
 
 def as_handed_out(unit: Unit) -> Unit:
+    """Return the unit without its solutions, but with the files and libraries that they need."""
     assert unit.release
-    return replace(unit, source=unit.release, data=unit.students_data, decisions="")
+    imports = (f"import {module}" for module in modules_imported(cells_of(unit.source)))
+    needs = Cell("code", "\n".join([*imports, *map(repr, unit.students_data)]))  # it is never run
+    source = unit.release | {"cells": [*unit.release["cells"], needs.stored()]}
+    return replace(unit, source=source, data=unit.students_data, decisions="")
 
 
 def refused(problem: str) -> FirstLook:

@@ -46,7 +46,7 @@ def unpack_unit(source: Path, name: str) -> Unit:
 def _only_title_and_names(exam: Notebook) -> bytes:
     """Enough to recognize it, and nothing of what it asks."""
     title = title_of(cells := cells_of(exam))
-    bare = [replace(c, source=title * c.source.startswith(title)).stored() for c in cells]
+    bare = [replace(c, source=title if c.source.startswith(title) else "").stored() for c in cells]
     return _without_outputs({**exam, "cells": bare})
 
 

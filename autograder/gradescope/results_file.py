@@ -73,16 +73,21 @@ def results_json(unit: Unit, terms: Terms, known: Known) -> bytes:
 
 
 def _shows_at_once(terms: Terms, known: Known, judged: list[_Judged]) -> bool:
-    """An upload uses a try exactly if it shows verdicts, or a failure would be worth provoking."""
+    """An upload that uses no try shows no verdict, or students could get verdicts for free."""
     if not known.report or (known.look and known.look.unusable):
         return False
     if all(each.score is None for each in judged):
         return False
     if not terms.tries:
         return terms.show is Show.AT_ONCE
-    wasted = any(result.our_fault for result in known.report.results.values())
-    wasted |= bool(known.look and known.look.blank)
+    wasted = not _finished(known) or bool(known.look and known.look.blank)
     return not wasted and known.tries_before is not None and known.tries_before < terms.tries
+
+
+def _finished(known: Known) -> bool:
+    if not known.report or known.report.problem:
+        return False
+    return not any(result.our_fault for result in known.report.results.values())
 
 
 def _about_upload(terms: Terms, known: Known, shown: bool) -> list[str]:
@@ -104,11 +109,16 @@ def _about_upload(terms: Terms, known: Known, shown: bool) -> list[str]:
         said = f"The verdicts show {later}."
     due_now = terms.tries > (used or 0) if terms.tries else terms.show is Show.AT_ONCE
     if due_now and not shown and known.look and not (known.look.unusable or known.look.blank):
-        said = f"The autograder could not finish, but the upload counts as handed in. {said}"
+        why = (
+            "Every answer awaits review" if _finished(known) else "The autograder could not finish"
+        )
+        said = f"{why}, but the upload counts as handed in. {said}"
     return [*lines, "", said]
 
 
 def _about_total(total: float, judged: list[_Judged], known: Known) -> list[str]:
+    if known.look and known.look.unusable:
+        return ["Nothing is scored, as this upload could not be graded."]
     waiting = sum(each.entry.points for each in judged if each.score is None)
     points = sum(each.entry.points for each in judged)
     if waiting == points:

@@ -62,7 +62,7 @@ _CAUSES = _OURS | {
         "as Colab's. They differ on {}."
     ),
     Reason.UNCONFIRMED: (
-        "This answer is not right here. It was worked in Colab, whose libraries are other "
+        "This answer could not be confirmed. It was worked in Colab, whose libraries are other "
         "versions, and the notebook has no saved output to show how it came out there."
     ),
     Reason.OTHER_VALUE: "This answer had another value when its self-check last ran.",
@@ -75,8 +75,8 @@ _CAUSES = _OURS | {
     Reason.ADDED_LATER: "This question was added after this copy of the notebook was handed out.",
     Reason.SENTENCE_NOT_RUN: "Python could not run the cell with this sentence ({}).",
     Reason.DOES_NOT_RUN: "The notebook did not run from top to bottom here. {}",
-    Reason.CHANGED_INPUT: "This answer is not right, and the line `{}` may be the reason.",
-    Reason.SHARED_WORKING: "This answer is not right, and uses `{}`, which may be the reason.",
+    Reason.CHANGED_INPUT: "This answer could not be confirmed, and the line `{}` may be why.",
+    Reason.SHARED_WORKING: "This answer could not be confirmed. It uses `{}`, which may be why.",
     Reason.NEEDS_OWN_INPUT: "This answer builds on `{}`, and could not be tried apart from it.",
     Reason.OTHER_CODING: (
         "This answer builds on a fit whose coefficients are coded otherwise than in the solution, "

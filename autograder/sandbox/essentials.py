@@ -34,14 +34,16 @@ def within(readable: Iterable[Path], data: Path, modules: Iterable[str]) -> list
     return sorted(path for path in allowed if not allowed.intersection(path.parents))
 
 
-def copy(source: Path, target: Path) -> None:
+def copy(source: Path, target: Path, *, whole: bool = False) -> None:
+    """Unless `whole`, leave out the parts that no program imports, such as tests."""
     if source.is_symlink():
         target.symlink_to(source.readlink())
     elif source.is_dir():
         target.mkdir()
         target.chmod(0o755)
-        for child in filter(_is_used, source.iterdir()):
-            copy(child, target / child.name)
+        for child in source.iterdir():
+            if whole or _is_used(child):
+                copy(child, target / child.name, whole=whole)
     elif source.is_file():
         shutil.copy2(source, target)  # with its date, or Python would compile every module again
         target.chmod(0o644)

@@ -67,7 +67,7 @@ def copied(view: View, scratch: Scratch, modules: Iterable[str]) -> Callable[[],
     essentials.load_system_libraries()
     root = _new_root(scratch)
     for path in essentials.within(view.whole, scratch.data, modules):
-        essentials.copy(path, place := _place_for(path, root))
+        essentials.copy(path, place := _place_for(path, root), whole=path == scratch.data.resolve())
         if path not in view.whole:  # but a part of such a tree, which imports must list
             place.parent.chmod(0o755)
     # No device can be made here. A file in the work folder is at least emptied for each student.

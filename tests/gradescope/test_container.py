@@ -6,6 +6,7 @@ import re
 import subprocess
 import sys
 import zipfile
+from dataclasses import replace
 from importlib import metadata
 
 import pytest
@@ -13,9 +14,12 @@ from packaging.utils import canonicalize_name
 
 from autograder.commands.gradescope import gradescope
 from autograder.gradescope import container, pins
+from autograder.gradescope.first_look import as_handed_out
 from autograder.gradescope.packed_unit import unpack_unit
 from autograder.gradescope.terms import Show
 from autograder.gradescope.tries import TRIES_KEY
+from autograder.notebook.cell import Cell, cells_of
+from autograder.notebook.data_use import modules_imported
 from autograder.notebook.exams import EXAM_METADATA
 from autograder.store.inputs import load_unit
 from course.errors import CourseError
@@ -163,6 +167,17 @@ def test_an_upload_with_nothing_to_judge_uses_no_try(course, root, why):
     results = graded(root, {"hw.ipynb": work.encode()})
     assert "ran from top to bottom" in about_upload(results)
     assert results["extra_data"] == {TRIES_KEY: 0}
+
+
+def test_the_first_look_has_what_only_a_model_answer_names_and_not_that_answer(course, tmp_path):
+    unit, model = load_unit(course, UNIT), "import rare\nrare.read('extra.csv')"
+    cell = Cell("code", f"### BEGIN SOLUTION\n{model}\n### END SOLUTION").stored()
+    source = unit.source | {"cells": [*unit.source["cells"], cell]}
+    data = {**unit.data, "extra.csv": tmp_path, "key.csv": tmp_path}
+    given = as_handed_out(replace(unit, source=source, data=data))
+    assert given.students_data.keys() == unit.students_data.keys() | {"extra.csv"}
+    assert "rare" in modules_imported(cells_of(given.source))
+    assert "rare.read" not in json.dumps(given.source)
 
 
 def test_code_that_meets_a_limit_awaits_review(root):

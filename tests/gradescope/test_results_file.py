@@ -10,7 +10,7 @@ from autograder.gradescope.first_look import FirstLook, refused
 from autograder.gradescope.results_file import Known, results_json
 from autograder.gradescope.terms import Show, Terms
 from autograder.gradescope.tries import TRIES_KEY, tries_used
-from autograder.questions.reasons import Reason
+from autograder.questions.reasons import Reason, to_student
 from autograder.questions.result import Note, Result, Status
 from course.errors import CourseError
 from tests.batch import small
@@ -75,7 +75,7 @@ def test_a_wrong_answer_has_its_mistake_and_the_total_is_provisional():
 @pytest.mark.parametrize(
     "graded",
     [
-        report(HELD),
+        *(report(WRONG.held(each, "x")) for each in Reason if to_student(each, "x")),
         report(HALF_READ),
         report(OURS, faults=("key 1.5",)),
         report(WRONG, limited={"slope"}),
@@ -85,6 +85,14 @@ def test_an_answer_that_awaits_review_does_not_look_wrong(graded):
     found = results(graded, show=Show.AT_ONCE)
     assert len(awaiting(found)) == 2 and not lost(found)
     assert "variance" not in json.dumps(found) and "key 1.5" not in json.dumps(found)
+    assert not any("not right" in test["output"] for test in awaiting(found))
+
+
+def test_an_upload_that_is_all_held_is_not_called_a_failure():
+    held = {name: each.held(Reason.RAN_THERE) for name, each in report(RIGHT).results.items()}
+    graded = replace(report(RIGHT), results=held, scores=dict.fromkeys([*held, "why_qr"]))
+    assert "Every answer awaits review" in about_upload(results(graded, tries=2))
+    assert "could not finish" in about_upload(results(report(OURS), tries=2))
 
 
 def test_a_right_answer_keeps_its_points_after_a_limit():

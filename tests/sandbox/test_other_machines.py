@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from autograder.sandbox import essentials
 from tests.batch import small
 from tests.sandbox import lacking
 
@@ -39,6 +40,14 @@ def shown(lacks, home, *cells, confined=True, **options):
     done = on(lacks, "-c", CELLS, json.dumps([str(home), confined, cells]), **options)
     assert done.returncode == 0, done.stderr
     return json.loads(done.stdout)
+
+
+@pytest.mark.parametrize("whole", [False, True])
+def test_a_folder_called_test_is_left_out_of_a_library_but_not_of_the_data(tmp_path, whole):
+    (tmp_path / "given" / "test").mkdir(parents=True)
+    (tmp_path / "given" / "test" / "rows.csv").write_text("x", "utf-8")
+    essentials.copy(tmp_path / "given", tmp_path / "copy", whole=whole)
+    assert (tmp_path / "copy" / "test" / "rows.csv").exists() == whole
 
 
 @root_only
