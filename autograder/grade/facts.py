@@ -30,16 +30,24 @@ class Ledger:
 
     @cached_property
     def proved(self) -> set[Binding]:
-        """Working that gave a right answer, or a value that is off by one known slip after it."""
+        """Working that gave a right answer, or a value that is off by one known slip after it.
+
+        A wrong fit can give a right value by chance, so nothing clears the working behind one.
+        """
         functions = {e.name for e in self.unseen.run.job.entries.values() if e.is_function}
 
         def proves(name: str, tested: Tested) -> bool:
             slips = [note.exact and note.mistake not in IN_THE_FIT for note in tested.result.notes]
             return tested.is_sound or (slips == [True] and name not in functions)
 
-        sound = {name: each for name, each in self.tested.items() if proves(name, each)}
-        made = {each for each in self.unseen.run.flow.history if each.step.cell.name in sound}
-        return made.union(*(each.sources.working for each in sound.values()))
+        sound = {name for name, each in self.tested.items() if proves(name, each)}
+        wrong_fits = {name for name, t in self.tested.items() if t.result.mistakes & IN_THE_FIT}
+        return self._working_of(sound) - self._working_of(wrong_fits)
+
+    def _working_of(self, answers: set[str]) -> set[Binding]:
+        """Return what their cells made, and the student's own names that they used."""
+        made = {each for each in self.unseen.run.flow.history if each.step.cell.name in answers}
+        return made.union(*(self.tested[name].sources.working for name in answers))
 
     def is_paid(self, change: Binding) -> bool:
         """A sample that is drawn afresh from a changed table is no second mistake."""

@@ -219,6 +219,14 @@ student(
     my_interval='my_interval = fit.conf_int(0.95).loc["Chest"]',
 )
 student(
+    "a-wrong-formula-that-gave-one-right-value",
+    1,
+    {"chest_fit": 0, "my_slope": Reason.SHARED_WORKING},
+    chest_fit='formula = "Mass ~ Height"\nchest_fit = smf.ols(formula, elephants).fit()',
+    chest_b0='chest_b0 = smf.ols(formula[:7] + "Chest", elephants).fit().params.iloc[0]',
+    my_slope="my_slope = smf.ols(formula, mine).fit().params.iloc[1] / 2",
+)
+student(
     "one-line-for-two-answers",
     1,
     {"chest_b0": 0, "chest_b1": Reason.SHARED_WORKING},
