@@ -225,6 +225,7 @@ student(
     chest_fit='formula = "Mass ~ Height"\nchest_fit = smf.ols(formula, elephants).fit()',
     chest_b0='chest_b0 = smf.ols(formula[:7] + "Chest", elephants).fit().params.iloc[0]',
     my_slope="my_slope = smf.ols(formula, mine).fit().params.iloc[1] / 2",
+    my_prediction='my_prediction = smf.ols("Mass ~ Chest", mine).fit().params @ [1, 350]',
 )
 student(
     "one-line-for-two-answers",
