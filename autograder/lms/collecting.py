@@ -3,11 +3,11 @@
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from autograder.lms import receipts, submissions
+from autograder.lms import extensions, receipts, submissions
 from autograder.lms.adapter import Lms, Roster, Sender, Stated
 from autograder.lms.adapters import PLAIN
 from autograder.lms.identities import Identities
-from autograder.lms.memberships import end_choices, in_doubt, is_outdated, regroup
+from autograder.lms.memberships import end_choices, in_doubt, is_outdated, regroup, rename_member
 from autograder.lms.parcels import Parcel, read_parcels
 from autograder.lms.people import Person
 from autograder.lms.receipts import Receipt, UnitRecord
@@ -63,6 +63,7 @@ def collect_download(
     parcels, unsure = _without_outdated(parcels, done)
     students = {sender: student for sender, student in students.items() if sender in parcels}
     receipts.save_students(folder, done.known)
+    had = extensions.through_work(folder, unit, record)
     try:
         _follow_identities(folder, unit, parcels, students, done)
         for sender, parcel in parcels.items():
@@ -77,12 +78,12 @@ def collect_download(
                 parcel = replace(parcel, receipt=receipt)
             _take(folder, unit, students[sender], parcel, done)
         _settle_groups(done)
+        extensions.keep(folder, unit, record, had)
+        _hold_unsure(folder, unit, unsure, done)
     finally:
         receipts.save_record(folder, unit, record)
     _note_awaited(folder, unit, identities, done)
-    for student in unsure:
-        submissions.note_awaited(folder, record.groups.get(student, student), unit, _UNSURE)
-        done.notes.append(f"{student} is held at export. {_UNSURE}")
+    _correct_members(folder, identities.mistaken)
     _forget_unused_ids(folder, {*done.moved, *identities.mistaken}, done)
     done.lines.sort(key=lambda line: line.path)
     table = [[line.path, line.student, line.fate, line.why] for line in done.lines]
@@ -105,17 +106,31 @@ def _with_members(parcels: dict[Sender, Parcel], identities: Identities) -> dict
 
 def _without_outdated(
     parcels: dict[Sender, Parcel], done: Collected
-) -> tuple[dict[Sender, Parcel], list[str]]:
+) -> tuple[dict[Sender, Parcel], dict[str, list[str]]]:
     """Leave out uploads whose members have moved on. Return also those for whom that is unsure."""
-    current, unsure = {}, []
+    current, unsure = {}, dict[str, list[str]]()
     for sender, parcel in parcels.items():
         if not is_outdated(done.record, parcel.receipt):
             current[sender] = parcel
             continue
         done.lines += [Line(line.path, Fate.IGNORED, _OLDER) for line in parcel.choice.lines]
         done.notes.append(f"The files of {sender.name} are {_OLDER}, which stays.")
-        unsure += in_doubt(done.record, parcel.receipt)
+        unsure |= dict.fromkeys(in_doubt(done.record, parcel.receipt), [*parcel.receipt.members])
     return current, unsure
+
+
+def _hold_unsure(
+    folder: CourseFolder, unit: str, unsure: dict[str, list[str]], done: Collected
+) -> None:
+    """A hold lasts until an export is taken for the student or, if they have no work, a partner."""
+    record, came = done.record, set(done.students)
+    for student, members in list(record.unsure.items()):
+        telling = [student] if record.work_of(student) in record.receipts else members
+        if came.intersection(map(record.work_of, telling)):
+            submissions.note_awaited(folder, student, unit, "")
+            del record.unsure[student]
+    record.unsure |= unsure
+    done.notes += [f"{student} is held at export. {_UNSURE}" for student in unsure]
 
 
 def _settle_groups(done: Collected) -> None:
@@ -280,10 +295,21 @@ def _note_awaited(folder: CourseFolder, unit: str, identities: Identities, done:
         awaited = row.submitted and (lacking or later) and not renamed
         submissions.note_awaited(folder, work, unit, no_file_came(done.lms) if awaited else "")
         done.awaited += [student] if awaited else []
+    for student in record.unsure:
+        submissions.note_awaited(folder, record.work_of(student), unit, _UNSURE)
+
+
+def _correct_members(folder: CourseFolder, mistaken: dict[str, str]) -> None:
+    for unit in folder.units() if mistaken else ():
+        record = receipts.load_record(folder, unit)
+        for old in sorted(mistaken.keys() & record.groups.keys()):
+            rename_member(record, old, mistaken[old])
+            receipts.save_record(folder, unit, record)
 
 
 def _forget_unused_ids(folder: CourseFolder, ids: set[str], done: Collected) -> None:
-    for student in ids:
+    members = (receipts.load_record(folder, unit).groups for unit in folder.units() if ids)
+    for student in ids.difference(*members):
         real = student in done.record.roster or done.known[student].has_id
         if not real and submissions.forget_if_unused(folder, student):
             del done.known[student]

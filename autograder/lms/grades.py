@@ -10,6 +10,7 @@ from autograder.batch.commit import has_graded_notebook
 from autograder.lms import receipts
 from autograder.lms.adapter import Stated
 from autograder.lms.adapters import PLAIN
+from autograder.lms.extensions import kept_until
 from autograder.lms.lateness import Penalty, Timing, course_penalty
 from autograder.lms.receipts import Receipt, UnitRecord
 from autograder.notebook.ipynb import CannotGradeError
@@ -68,6 +69,9 @@ def final_grades(
         return grade
 
     everyone = {each.student: each for each in standings(folder, unit)}
+    for student, time in kept_until(record, due).items():
+        if each := everyone.get(student):
+            everyone[student] = replace(each, due=max(time, each.due or time))
     grades = {student: final(each) for student, each in everyone.items()}
     for member, group in record.groups.items():
         lacks_own = member in grades and grades[member].status is State.MISSING
@@ -82,6 +86,8 @@ def final_grades(
 def late_students(folder: CourseFolder, unit: str, stated: Mapping[str, Stated]) -> list[str]:
     """Say who is late from the times alone, so that it needs nothing that grading does."""
     due, zone, own = due_date(folder, unit), course_zone(folder), extended(folder, unit)
+    for student, kept in kept_until(receipts.load_record(folder, unit), due).items():
+        own[student] = max(kept, own.get(student, kept))
     late = []
     for student, said in stated.items():
         timing = Timing(student, unit, said, due, own.get(student, due.time if due else None))

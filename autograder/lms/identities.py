@@ -29,7 +29,7 @@ class Identities:
     claims: dict[str, Claim] = field(default_factory=dict)  # by the sender's key
     members: dict[Sender, tuple[str, ...]] = field(default_factory=dict)
     enrolled: dict[Row, str] = field(default_factory=dict)
-    mistaken: list[str] = field(default_factory=list)  # ids made for a wrong number or name
+    mistaken: dict[str, str] = field(default_factory=dict)  # id of a wrong number -> the right id
     notes: list[str] = field(default_factory=list)
     _used: set[str] = field(default_factory=set)  # in lower case, as macOS and Windows see folders
 
@@ -137,7 +137,7 @@ class Identities:
             if (stray := found.get(place, student)) != student and stray not in on_roster:
                 # It was made for them when their number or name was wrong, and must not fit again.
                 self.known[stray] = Person(self.known[stray].name)
-                self.mistaken.append(stray)
+                self.mistaken[stray] = student
             # What a roster said stays, since an export is matched against that.
             known = self.known[student]
             self.known[student] = replace(known.updated(person), email=known.email or person.email)

@@ -22,15 +22,19 @@ def in_doubt(record: UnitRecord, outdated: Receipt) -> list[str]:
     """Return the members for whom this upload may count after all, though its export looks older.
 
     It may be of a second assignment, for late work. Or they have joined it since, and so taken
-    their own upload, the class's last, out of the export.
+    their own upload, the class's last, out of the export. Or it is the only work that they have.
     """
     before = (each.members for each in record.receipts.values() if _is_same(each, outdated))
     were_in = next(before, outdated.members)
-    return [
+    with_other_work = [
         member
         for member, work in _from_later_exports(record, outdated).items()
         if _number(outdated) > _number(work) or member not in were_in
     ]
+    without = (
+        member for member in outdated.members if record.work_of(member) not in record.receipts
+    )
+    return [*with_other_work, *without]
 
 
 def regroup(record: UnitRecord, came: Collection[str]) -> None:
@@ -57,6 +61,18 @@ def end_choices(record: UnitRecord, fresh: Collection[str]) -> list[str]:
             record.receipts[each], superseded=True, chosen_by_hand=False
         )
     return chosen
+
+
+def rename_member(record: UnitRecord, old: str, new: str) -> None:
+    """Give a place in a group to the student's right id, unless that has other work."""
+    if old not in record.groups or record.work_of(new) in record.receipts:
+        return
+    record.groups[new] = record.groups.pop(old)
+    if old in record.kept_extensions:
+        record.kept_extensions[new] = record.kept_extensions.pop(old)
+    for work, receipt in record.receipts.items():
+        members = tuple(new if each == old else each for each in receipt.members)
+        record.receipts[work] = replace(receipt, members=members)
 
 
 def _work_that_counts(

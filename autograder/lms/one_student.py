@@ -71,6 +71,7 @@ def give_notebook(folder: CourseFolder, unit: str, student: str, path: Path) -> 
         if kept and (time := note(kept / TIMESTAMP_FILE)):
             write_whole(place / TIMESTAMP_FILE, time.encode())
     submissions.note_awaited(folder, student, unit, "")
+    record.unsure.pop(student, None)
     add_documents(place, choice.documents)
     receipt = record.receipts.get(student, Receipt())
     record.receipts[student] = replace(receipt, chosen_by_hand=from_elsewhere)
@@ -104,6 +105,10 @@ def give_extension(folder: CourseFolder, unit: str, student: str, days: float) -
         submission = gradebook.update_or_create_submission(unit, student)
         gradebook.grant_extension(unit, student, days=_on_the_clock(usual, days, zone) / _DAY)
         due: datetime = submission.duedate
+    record = receipts.load_record(folder, unit)
+    for member in [each for each in record.kept_extensions if record.work_of(each) == student]:
+        del record.kept_extensions[member]  # this one takes its place
+        receipts.save_record(folder, unit, record)
     return due
 
 

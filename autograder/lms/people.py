@@ -157,15 +157,14 @@ def _same_id(one: Person, other: Person) -> bool:
     """A number could be a row's, Canvas's or the registrar's, so the names must bear it out.
 
     For a long number one word is enough, as Bob Smith is Robert Smith in the registry.
-    An id that two people with nothing else in common have is a placeholder, such as N/A.
+    Any other id that comes with two names and two addresses is a placeholder, such as N/A.
     """
-    a_word = not set(words(one.name)).isdisjoint(words(other.name))
+    shared = _own_ids(one, "") & _own_ids(other, "")
+    is_long = any(sum(map(str.isdecimal, number)) >= _LONG_NUMBER for number in shared)
+    a_word = is_long and not set(words(one.name)).isdisjoint(words(other.name))
     if _differ(one.email, other.email) and not (a_word or names_agree(one.name, other.name)):
         return False
-    shared = _own_ids(one, "") & _own_ids(other, "")
-    same_name = bool(spellings(one.name) & spellings(other.name))
-    if any(len(number) >= _LONG_NUMBER for number in shared):
-        same_name |= a_word
+    same_name = a_word or bool(spellings(one.name) & spellings(other.name))
     return _same_canvas_user(one, other) and (same_name or not all(map(str.isdecimal, shared)))
 
 

@@ -66,6 +66,9 @@ class UnitRecord:
     participants: dict[str, str] = field(default_factory=dict)  # a worksheet's number -> student
     groups: dict[str, str] = field(default_factory=dict)  # member -> the id of the group's work
     columns: dict[str, str] = field(default_factory=dict)  # LMS -> the key of the chosen column
+    kept_extensions: dict[str, float] = field(default_factory=dict)  # seconds, from earlier work
+    # Those held because two exports disagree, each with the members of the upload in question.
+    unsure: dict[str, list[str]] = field(default_factory=dict)
 
     def is_superseded(self, work: str) -> bool:
         receipt = self.receipts.get(work, Receipt())
@@ -74,6 +77,10 @@ class UnitRecord:
 
     def has_own_work(self, student: str) -> bool:
         return student in self.receipts and not self.is_superseded(student)
+
+    def work_of(self, student: str) -> str:
+        """Return the id under which the work that counts for this student is kept."""
+        return student if self.has_own_work(student) else self.groups.get(student, student)
 
 
 def collected(folder: CourseFolder, *parts: str) -> Path:

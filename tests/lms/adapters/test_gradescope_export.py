@@ -240,7 +240,29 @@ def test_a_student_is_held_if_nothing_shows_which_export_is_the_later(week):
 def test_a_second_assignment_for_late_work_is_not_passed_over(week):
     week.collect(export((1, P, JO), (2, P, AL), (9, P, DI)))
     submitted = week.collect(export((5, Q, JO), (6, R, AL, CY)))
-    assert counted(week, submitted) == {"00124": None, "0017": None, "0042": P}
+    assert counted(week, submitted) == {"00124": None, "0017": None, "0042": P, CY[2]: None}
+
+
+@pytest.mark.parametrize("settled_by", ["the other export", "a later one"])
+def test_a_partner_whose_only_work_is_in_a_doubtful_upload_is_held(week, settled_by):
+    rows = '"Doe, Jo",00124', '"Roe, Al",0017', '"Moe, Di",0042'
+    week.collect(apart := export((1, P, JO), (2, Q, AL)), roster=week.csv("Name,SID", *rows))
+    week.collect(export((1, P, JO, AL, DI)))
+    submitted = week.collect(export((9, R, CY)))  # another section's
+    assert counted(week, submitted) == {"00124": P, "0017": None, "0042": None, CY[2]: R}
+    if settled_by == "the other export":
+        assert counted(week, week.collect(apart)) == {"00124": P, "0017": Q, CY[2]: R}
+    else:
+        submitted = week.collect(export((1, P, JO, AL, DI), (9, R, CY)))
+        assert counted(week, submitted) == {"00124": P, "0017": P, "0042": P, CY[2]: R}
+
+
+def test_a_notebook_by_hand_ends_the_doubt_for_good(week):
+    week.collect(export((1, P, JO), (2, Q, AL)))
+    week.collect(export((1, P, JO, AL)))
+    (emailed := week.scratch / "emailed.ipynb").write_bytes(R)
+    week.collect(emailed, student="0017")
+    assert counted(week, week.collect(export((9, P, DI))))["0017"] == R
 
 
 def test_a_member_whom_a_later_export_lacks_is_named(week):
@@ -269,8 +291,35 @@ def test_an_extension_goes_with_its_student_into_a_group(week):
     assert week.export()["0017"]["score"] == "0"
 
 
-def test_a_placeholder_for_a_number_does_not_make_two_students_one(week):
-    week.collect(export((1, notebook("a", OTHER_UNIT), ("Jo Doe", "N/A", JO[2]))), OTHER_UNIT)
+@pytest.mark.parametrize(
+    ("exports", "extended", "in_time"),
+    [
+        ([[(1, P, JO, AL)], [(2, Q, JO, AL, DI)]], "group-of-jo-doe", {"00124", "0017"}),
+        (
+            [[(1, P, JO, AL)], [(1, P, AL)], [(1, P, AL), (2, Q, JO)]],
+            "group-of-jo-doe",
+            {"00124", "0017"},
+        ),
+        ([[(1, P, JO)], [(1, P, JO, AL)], [(2, Q, JO), (3, R, DI)]], "00124", {"00124", "0017"}),
+    ],
+)
+def test_an_extension_stays_with_those_who_had_it_as_partners_change(
+    week, exports, extended, in_time
+):
+    week.due("Jan 12, 2026 10:00 PM", "America/Chicago")
+    week.configure('c.LateSubmissionPlugin.penalty_method = "zero"')
+    week.collect(export(*exports[0]))
+    week.collect(student=extended, extension=2)
+    for uploads in exports[1:]:
+        submitted = week.collect(export(*uploads))
+    assert {student for student, work in counted(week, submitted).items() if work} == in_time
+    week.collect(student=load_record(week.folder, UNIT).work_of("00124"), extension=0)
+    assert week.export()["00124"]["score"] == "0"
+
+
+@pytest.mark.parametrize("name", ["Jo Doe", "Jo Roe"])
+def test_a_placeholder_for_a_number_does_not_make_two_students_one(week, name):
+    week.collect(export((1, notebook("a", OTHER_UNIT), (name, "N/A", JO[2]))), OTHER_UNIT)
     submitted = week.collect(export((2, Q, ("Al Roe", "N/A", AL[2]))))
     week.score(dict.fromkeys(submitted, 1))
     canvas = canvas_of(week, f'"Doe, Jo",1001,,{JO[2]},A,', f'"Roe, Al",1002,,{AL[2]},A,')
@@ -283,4 +332,13 @@ def test_correcting_a_members_number_leaves_no_student_behind(week):
         members = JO, ("Al Roe", number, "al@example.org")
         submitted = week.collect(export((1, P, *members)), roster=canvas)
     week.score(dict.fromkeys(submitted, 1))
+    assert week.statuses() == {"1001": "graded", "1002": "graded"}
+
+
+def test_a_number_corrected_in_a_later_unit_keeps_the_earlier_groups_grade(week):
+    canvas = canvas_of(week, '"Doe, Jo",1001,00124,jdoe,A,', '"Roe, Al",1002,0017,aroe,A,')
+    submitted = week.collect(export((1, P, JO, ("Al Roe", "777", "al@example.org"))), roster=canvas)
+    week.score(dict.fromkeys(submitted, 1))
+    later = export((2, notebook("a", OTHER_UNIT), JO, ("Al Roe", "0017", "al@example.org")))
+    week.collect(later, OTHER_UNIT, roster=canvas)
     assert week.statuses() == {"1001": "graded", "1002": "graded"}
