@@ -1,5 +1,6 @@
 """Signs that an answer which is right in no run may have inherited its fault."""
 
+import re
 from collections.abc import Iterator
 
 from autograder.grade.facts import Facts
@@ -7,7 +8,7 @@ from autograder.grade.flow import Effect
 from autograder.grade.second_run import ALL
 from autograder.grade.unseen import Sign
 from autograder.questions.reasons import Reason
-from autograder.questions.result import READY_MADE, RECODED, Result
+from autograder.questions.result import OWN_PREDICTORS, READY_MADE, RECODED, Result
 
 
 def signs_of_inheriting(facts: Facts) -> Iterator[Sign]:
@@ -25,10 +26,14 @@ def _second_run_tells_nothing(facts: Facts) -> Iterator[Sign]:
     if last.score is None or (last.crashed and not first.crashed and not own_mistake):
         inputs = [*facts.spoiled, *(each.name for each in facts.tested.sources.changes(*ALL))]
         yield Reason.NEEDS_OWN_INPUT, next(iter(inputs), "an earlier answer")
+    code = "\n".join(s.cell.source for s in facts.tested.sources.steps if not s.cell.is_set_up)
+    words = set() if first.explained or first.crashed else set(re.findall(r"\w+", code))
     for name in facts.builds_on:  # it may have kept to that answer's wrong table or column
-        if facts.ledger.results[name].mistakes & first.in_the_fit:
+        theirs = facts.ledger.results[name]
+        fed = words.intersection(theirs.details.get(OWN_PREDICTORS, ()))
+        if theirs.mistakes & first.in_the_fit or fed:
             yield Reason.NEEDS_OWN_INPUT, name
-        if facts.ledger.results[name].details.get(RECODED):
+        if theirs.details.get(RECODED):
             yield Reason.OTHER_CODING, name
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from autograder.questions.bare_fits import judge_bare
 from autograder.questions.fit_faults import fault_in
 from autograder.questions.mistakes import Mistake
-from autograder.questions.result import RECODED, Note
+from autograder.questions.result import OWN_PREDICTORS, RECODED, Note
 from autograder.questions.same_fit import same_estimates, same_family, same_fitted, same_model
 from autograder.questions.scoring import RIGHT, Verdict, score, wrong
 from course.check import workspace
@@ -67,7 +67,9 @@ def model(
             return RIGHT
         slip = next((each for each in mistakes if _is_right(answer, each.result_on())), None)
         verdict = wrong(slip.note) if slip else verdict
-        return replace(verdict, details={RECODED: True} if _looks_recoded(answer, key) else {})
+        own = sorted(variables_in(*answer.estimates) - variables_in(*key.estimates))
+        details = {RECODED: _looks_recoded(answer, key), OWN_PREDICTORS: own}
+        return replace(verdict, details={name: each for name, each in details.items() if each})
 
     return score(question, points, judge)
 

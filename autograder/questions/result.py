@@ -12,6 +12,7 @@ MIME = "application/vnd.regcourse.result.v1+json"
 CARRIED = "right method on an earlier wrong value"
 OWN_CODING = "read off a fit that is coded otherwise"  # a result with this note is held
 RECODED = "recoded"  # among the details of a wrong fit that is also coded otherwise than its key
+OWN_PREDICTORS = "own predictors"  # and those of its variables that the key has no coefficient for
 READY_MADE = "ready-made routine"
 # These names say how an answer is off and not why, so the fault may lie in what it was given.
 SYMPTOMS = frozenset(
