@@ -51,11 +51,13 @@ class Restored:
 
 def restore(cells: Sequence[Cell], unit: Unit) -> Restored:
     draft = Restored(unit)
-    # Answer cells are known by what they define, and twins only by their ids.
+    # Answer cells are known by what they define, and twins by their place.
     texts = [text for part in unit.cells for text in part.texts]
     by_text = {t: p for p in unit.cells if not p.is_answer for t in p.texts if texts.count(t) == 1}
+    twins = {text for text in texts if text and texts.count(text) > 1}
     for cell in cells:
-        _take(draft, cell, unit.by_name.get(cell.name) or _known_by_text(cell, by_text))
+        twin = None if cell.name or cell.text not in twins else _next_twin(draft, cell)
+        _take(draft, cell, unit.by_name.get(cell.name) or twin or _known_by_text(cell, by_text))
     draft.later = added_later(unit.cells, cells, {cell.origin for cell in draft.cells})
     for part in unit.cells:
         if part.is_answer:
@@ -79,6 +81,14 @@ def restore(cells: Sequence[Cell], unit: Unit) -> Restored:
     if not any(cell.name for cell in cells):  # that is an editor's doing, and no damage
         draft.done.pop(_RECOGNIZED, None)
     return draft
+
+
+def _next_twin(draft: Restored, cell: Cell) -> Cell | None:
+    """Return the released cell with this text that is due next, with at most answers between."""
+    last = next((each.origin for each in reversed(draft.cells) if each.origin), None)
+    rest = draft.unit.cells[draft.unit.cells.index(last) + 1 if last else 0 :]
+    due = next((part for part in rest if not part.is_answer), None)
+    return due if due and cell.text in due.texts else None
 
 
 def _known_by_text(cell: Cell, by_text: dict[str, Cell]) -> Cell | None:

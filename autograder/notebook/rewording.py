@@ -7,6 +7,9 @@ from enum import Enum, auto
 
 from autograder.notebook.cell import TEST_SUFFIX, Cell, squeezed
 from autograder.notebook.restore import Restored
+from autograder.notebook.unit import Unit
+
+_ALIKE = 60  # percent
 
 
 class Rewording(Enum):
@@ -26,12 +29,25 @@ def rewording(name: str, given: Sequence[Cell], draft: Restored) -> Rewording:
     if gone and answer.put_back:
         return Rewording.RENAMED
     prompt = unit.cells[unit.cells.index(unit.by_name[name]) - 1]
-    old = theirs.get(prompt.name, prompt)
-    then = _task(old if old.is_as_released else prompt)
     now = [_task(replace(prompt, source=text)) for text in prompt.wordings]
+    if old := theirs.get(prompt.name):
+        then = _task(old if old.is_as_released else prompt)
+    else:  # with no checksum, only a task that is still there whole is known to be the same
+        then = _task(_likest(prompt, given, unit))
+        then = next((each for each in now if each in then), then)
     if _figures(then) not in map(_figures, now):
         return Rewording.FIGURES
     return Rewording.WORDS if then not in now or gone & answer.names.reads else Rewording.NONE
+
+
+def _likest(prompt: Cell, given: Sequence[Cell], unit: Unit) -> Cell:
+    """Return the cell that was this prompt before it lost its label, or else the prompt."""
+    from rapidfuzz import fuzz, process
+
+    others = {text for part in unit.cells for text in part.texts} - {*prompt.texts}
+    prose = {c.text: c for c in given if not (c.name or c.is_code or c.text in others)}
+    best = process.extractOne(prompt.text, list(prose), scorer=fuzz.ratio, score_cutoff=_ALIKE)
+    return prose[best[0]] if best else prompt
 
 
 def _task(prompt: Cell) -> str:

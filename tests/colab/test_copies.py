@@ -217,18 +217,23 @@ def test_a_lectures_copy_is_known_for_one(graded, made):
     assert "is the lecture" in graded(made[LECTURE]).problem
 
 
-def test_a_copy_of_an_earlier_release_is_held_only_where_the_question_changed(solved, tmp_path):
+@pytest.mark.parametrize("labels", [True, False])
+def test_a_copy_of_an_earlier_release_is_held_only_where_the_question_changed(
+    solved, tmp_path, labels
+):
     later = support.new_course(tmp_path / "course", UNIT)
     edit_source(
         later, "### 1. Fit the model (1 point)\\n", "### 1. Fit it to 3 (1 point)\\nUse `9`.\\n"
     )
     release(later, UNIT)
     wrong = {"air_fit": "air_fit = 1", "my_slope": "my_slope = misspelt"}
-    (file := tmp_path / f"{UNIT}.ipynb").write_bytes(downloaded(filled_in(solved, wrong)))
+    (file := tmp_path / f"{UNIT}.ipynb").write_bytes(
+        downloaded(filled_in(solved, wrong), labels=labels)
+    )
     with Grader(load_unit(later, UNIT)) as grader:
         report = grader.grade(file)
     assert report.results["air_fit"].reason is Reason.REWORDED
-    assert report.scores["my_slope"] == 0 and report.repairs == ()
+    assert report.scores["my_slope"] == 0 and not (labels and report.repairs)
 
 
 def test_it_is_collected_and_nbgrader_neither_runs_nor_shows_the_first_cell(

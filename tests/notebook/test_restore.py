@@ -31,6 +31,14 @@ def sound(released):
     return load_unit(released, small.UNIT), notebook["cells"]
 
 
+@pytest.mark.parametrize("name", [*support.UNITS, support.PROJECT])
+def test_a_notebook_that_only_lost_its_labels_needs_no_repair(name):
+    cells = cells_of(support.assignment(name))
+    bare = [Cell(cell.kind, cell.source) for cell in cells]
+    draft = restore(bare, Unit(name, support.source(name)))
+    assert draft.repairs() == [] and len(draft.cells) == len(cells)
+
+
 @settings(max_examples=200)
 @given(ACCIDENTS)
 def test_any_accidents_leave_each_cell_once_and_each_test_below_its_answer(sound, accidents):
