@@ -30,6 +30,10 @@ class Step:
     inputs: dict[str, "Binding | None"] = field(default_factory=dict)  # what it read, or lacked
 
     @property
+    def met_a_limit(self) -> bool:
+        return bool(self.stopped) or self.done.error == "MemoryError"
+
+    @property
     def failure(self) -> str:
         """Return what completes "The cell ...", or "" if it ran to its end."""
         text = self.done.error_text.partition("\n")[0]
@@ -136,6 +140,8 @@ class Flow:
         unreached = cell.names.binds - {*done.unbound} if step.failure else ()
         effects = dict.fromkeys(unreached, Effect.FAILED)
         altered = cell.names.alters.intersection(done.read) - self._set_up
+        if step.met_a_limit:  # and of what it had yet to change
+            altered |= cell.names.alters
         effects |= dict.fromkeys([*altered & self.current.keys(), *done.changes], Effect.ALTERED)
         effects |= dict.fromkeys(done.bound, Effect.BOUND)
         for name, effect in sorted(effects.items()):

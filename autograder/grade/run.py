@@ -98,8 +98,8 @@ class Run:
             RunCell(source or cell.source, guard, cell.is_set_up, draws, self._put_back, quiet)
         )
         done: CellDone = attempt.reply or CellDone()
-        self.flow.ran(Step(cell, structs.replace(done, outputs=[]), attempt.stopped))
-        self._past_a_limit |= bool(attempt.stopped) or done.error == "MemoryError"
+        self.flow.ran(step := Step(cell, structs.replace(done, outputs=[]), attempt.stopped))
+        self._past_a_limit |= step.met_a_limit
         return done.outputs
 
     def fetch(self, name: str, *, tested: bool) -> Value:
@@ -169,9 +169,10 @@ def _might_have_finished(sources: Sources, calls: Sequence[Value], stopped: set[
     seen to return, here or in its self-check.
     """
     test = sources.test.cell
-    if test.name.removesuffix(TEST_SUFFIX) in stopped:
+    out_of_memory = any(call.error == "MemoryError" for call in calls)
+    if out_of_memory or test.name.removesuffix(TEST_SUFFIX) in stopped:
         return any(not call.error for call in calls) or bool(test.saved and not test.saved.failed)
-    cells = (step.cell for step in sources.steps if step.stopped)
+    cells = (step.cell for step in sources.steps if step.met_a_limit)
     return any(not (cell.saved and cell.saved.failed) for cell in cells)
 
 

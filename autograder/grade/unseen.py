@@ -65,7 +65,8 @@ class Unseen:
         if not (same or own_mistake or (failed_there and result.crashed)):
             yield from ((Reason.RUN_ORDER, name) for name in self._out_of_order(tested))
         # No list of the versions' differences is whole. Saved outputs show the rest, if it has any.
-        unsaved = not (answer.saved and tested.sources.test.cell.saved)
+        checked = tested.sources.test.cell.saved  # clearing the outputs may leave the counts
+        unsaved = not (answer.saved and checked and (checked.check or checked.failed))
         in_doubt = unsaved and not (own_mistake or failed_there or entry.kind == "sentence")
         if in_doubt and self._is_from_colab and not fails_anywhere(tested, self.run.flow):
             yield Reason.UNCONFIRMED, ""

@@ -29,6 +29,7 @@ _FREQUENCY = re.compile(r"Invalid frequency: \d*([A-Za-z]+)|^'(\w+)' is no longe
 _OPTION = re.compile(r"No such keys?\(s\): '([\w.]+)'")
 _TO_A_NUMBER = re.compile(r"not '?Series|0-dimensional arrays|array element with a sequence\.$")
 _SAME_QUOTES = re.compile(r"""\b[rR]?[fF][rR]?(["'])(?:(?!\1).)*\{[^{}"']*\1[^{}"']*\1[^{}]*\}""")
+_OPEN_BRACE = re.compile(r"""\b[rR]?[fF][rR]?(["'])(?:(?!\1).)*\{(?:(?!\1)[^}])*$""")
 # Checks that one version alone makes, and that the table cannot find or has no plain words for.
 _CHECKS = (
     (r"^Invalid value '", "putting a value into a column of another type"),
@@ -64,14 +65,25 @@ def _causes(error: BaseException) -> Iterator[str]:
     yield from (_grouping_column(frame, text) for frame in in_pandas)
     if _TO_A_NUMBER.search(text) and _may_be_single(error):
         yield "using a Series or array with one entry as a number, as `float(...)` does"
-    if isinstance(error, SyntaxError) and _SAME_QUOTES.search((error.text or "")[:1000]):
-        yield "an f-string with its own quotes inside its braces" * ("f-string" in error.msg)
+    if isinstance(error, SyntaxError):
+        yield _newer_f_string(error.msg, (error.text or "")[:1000])
     for pattern, said in _CHECKS if not isinstance(error, KeyError) else ():
         if re.search(pattern, text):
             yield said
     if not pd.__version__.startswith("2.") and _was_a_warning(text, in_pandas):
         said = text.partition("\n")[0][:150].rstrip(".").replace("`", "'")
         yield f"the error `{said}`, of which pandas 2 only warns"
+
+
+def _newer_f_string(message: str, line: str) -> str:
+    """Python 3.12 lifted these limits on what may stand between the braces."""
+    if "f-string" in message and _SAME_QUOTES.search(line):
+        return "an f-string with its own quotes inside its braces"
+    if "f-string expression part cannot include" in message:
+        return "an f-string with a backslash or a comment inside its braces"
+    if "unterminated string" in message and _OPEN_BRACE.search(line):
+        return "an f-string with a line break inside its braces"
+    return ""
 
 
 def _was_a_warning(text: str, frames: list[FrameType]) -> bool:

@@ -1,5 +1,7 @@
 """The version rule, where it meets the rest of the policy. `make test-colab` tries many errors."""
 
+import sys
+
 import nbformat
 import pandas as pd
 import pytest
@@ -21,11 +23,11 @@ def graded(tmp_path_factory):
     folder = new_course(tmp_path_factory.mktemp("course"), UNIT)
     with Grader(load_unit(folder, UNIT)) as grader:
 
-        def grade(outputs=None, about=None, **answers):
+        def grade(outputs=None, about=None, count=None, **answers):
             notebook = solved(UNIT, **answers)
             notebook.metadata.update(about or {})
             for cell in (each for each in notebook.cells if about and each.cell_type == "code"):
-                cell.update(execution_count=None, outputs=[])
+                cell.update(execution_count=count, outputs=[])
             for cell in notebook.cells if outputs is not None else ():
                 if cell_id(cell) in answers:
                     cell.update(execution_count=1, outputs=outputs)
@@ -99,6 +101,28 @@ def test_colab_work_with_no_outputs_loses_points_only_for_a_plain_cause(graded, 
     result = graded(about={"colab": {}}, centered_intercept=code)["centered_intercept"]
     assert result.score == score
     assert (result.reason is Reason.UNCONFIRMED) == (score is None)
+
+
+def test_outputs_that_were_cleared_are_no_outputs_even_if_the_counts_stay(graded):
+    results = graded(about={"colab": {}}, count=1, centered_intercept="centered_intercept = 1234.5")
+    assert results["centered_intercept"].reason is Reason.UNCONFIRMED
+
+
+@pytest.mark.parametrize(
+    ("line", "score"),
+    [
+        ("""print(f"{'\\n'.join(air_fit.params.index)}")""", None),
+        ('print(f"slope {round(air_fit.params.iloc[1],\n    2)}")', None),
+        ('print(f"slope {air_fit.rsquared})', 0),
+        ('print(f"slope {air_fit.rsquared")', 0),
+    ],
+)
+def test_an_f_string_that_a_later_python_allows_costs_nothing(graded, line, score):
+    code = f"centered_intercept = air_fit.params @ [1, 6]\n{line}"
+    result = graded(centered_intercept=code)["centered_intercept"]
+    assert (
+        result.is_right if score is None and sys.version_info >= (3, 12) else result.score == score
+    )
 
 
 def test_the_same_work_is_scored_if_its_outputs_show_the_error_or_it_is_not_from_colab(graded):

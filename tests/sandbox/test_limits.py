@@ -99,8 +99,18 @@ def test_an_answer_cell_that_was_left_out_says_so(run):
         [saved(code(f"{SLEEP}\nthree = 3")), *question("six", "six = 2 * three")],
         [saved(answer("six", f"def six(x):\n    {SLEEP}")), saved(judge("six"))],
         question("six", f"n = [1]\ndef six(x):\n    if n: return 6 * n.pop()\n    {SLEEP}"),
+        question("six", "bytearray(10**10)\nsix = 6"),
+        [code("n = [0]"), code(f"{SLEEP}\nn[0] = 6"), *question("six", "six = n[0]")],
     ],
-    ids=["not saved", "ran there", "a helper", "passed its self-check", "returned once"],
+    ids=[
+        "not saved",
+        "ran there",
+        "a helper",
+        "passed its self-check",
+        "returned once",
+        "memory",
+        "a change",
+    ],
 )
 def test_what_may_only_be_slow_is_held(run, cells):
     report = run(*cells, *question())
