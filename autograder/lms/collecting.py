@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from autograder.lms import extensions, receipts, submissions
+from autograder.lms import receipts, submissions
 from autograder.lms.adapter import Lms, Roster, Sender, Stated
 from autograder.lms.adapters import PLAIN
 from autograder.lms.identities import Identities
@@ -63,7 +63,6 @@ def collect_download(
     parcels, unsure = _without_outdated(parcels, done)
     students = {sender: student for sender, student in students.items() if sender in parcels}
     receipts.save_students(folder, done.known)
-    had = extensions.through_work(folder, unit, record)
     try:
         _follow_identities(folder, unit, parcels, students, done)
         for sender, parcel in parcels.items():
@@ -78,7 +77,6 @@ def collect_download(
                 parcel = replace(parcel, receipt=receipt)
             _take(folder, unit, students[sender], parcel, done)
         _settle_groups(done)
-        extensions.keep(folder, unit, record, had)
         _hold_unsure(folder, unit, unsure, done)
     finally:
         receipts.save_record(folder, unit, record)
@@ -302,7 +300,7 @@ def _note_awaited(folder: CourseFolder, unit: str, identities: Identities, done:
 def _correct_members(folder: CourseFolder, mistaken: dict[str, str]) -> None:
     for unit in folder.units() if mistaken else ():
         record = receipts.load_record(folder, unit)
-        for old in sorted(mistaken.keys() & record.groups.keys()):
+        for old in sorted(mistaken.keys() & {*record.groups, *record.extensions}):
             rename_member(record, old, mistaken[old])
             receipts.save_record(folder, unit, record)
 

@@ -7,7 +7,6 @@ from zoneinfo import ZoneInfo
 
 from autograder.authoring.release import release
 from autograder.lms import receipts, submissions
-from autograder.lms.extensions import kept_until
 from autograder.lms.lateness import course_penalty, due_command
 from autograder.store.clock import TimeError, read_time, read_zone, shown, to_utc
 from autograder.store.folder import CourseFolder
@@ -90,11 +89,11 @@ def describe_due(folder: CourseFolder, unit: str) -> Iterator[str]:
 def describe_extensions(folder: CourseFolder, unit: str) -> Iterator[str]:
     """An extension is a length of time, so it moves when the due date does."""
     zone = due_dates.course_zone(folder)
-    for student, time in due_dates.extended(folder, unit).items():
+    record, of_work = receipts.load_record(folder, unit), due_dates.extended(folder, unit)
+    own = record.extended(due_dates.due_date(folder, unit)).items()
+    apart = {member: time for member, time in own if time != of_work.get(record.work_of(member))}
+    for student, time in (of_work | apart).items():
         yield f"With an extension, {student} has until {shown(time, zone)}."
-    kept = kept_until(receipts.load_record(folder, unit), due_dates.due_date(folder, unit))
-    for student, time in kept.items():
-        yield f"With the extension of an earlier upload, {student} has until {shown(time, zone)}."
 
 
 def describe_penalty(folder: CourseFolder) -> str:

@@ -10,7 +10,6 @@ from autograder.batch.commit import has_graded_notebook
 from autograder.lms import receipts
 from autograder.lms.adapter import Stated
 from autograder.lms.adapters import PLAIN
-from autograder.lms.extensions import kept_until
 from autograder.lms.lateness import Penalty, Timing, course_penalty
 from autograder.lms.receipts import Receipt, UnitRecord
 from autograder.notebook.ipynb import CannotGradeError
@@ -69,7 +68,7 @@ def final_grades(
         return grade
 
     everyone = {each.student: each for each in standings(folder, unit)}
-    for student, time in kept_until(record, due).items():
+    for student, time in record.extended(due).items():
         if each := everyone.get(student):
             everyone[student] = replace(each, due=max(time, each.due or time))
     grades = {student: final(each) for student, each in everyone.items()}
@@ -86,7 +85,7 @@ def final_grades(
 def late_students(folder: CourseFolder, unit: str, stated: Mapping[str, Stated]) -> list[str]:
     """Say who is late from the times alone, so that it needs nothing that grading does."""
     due, zone, own = due_date(folder, unit), course_zone(folder), extended(folder, unit)
-    for student, kept in kept_until(receipts.load_record(folder, unit), due).items():
+    for student, kept in receipts.load_record(folder, unit).extended(due).items():
         own[student] = max(kept, own.get(student, kept))
     late = []
     for student, said in stated.items():

@@ -64,12 +64,12 @@ def end_choices(record: UnitRecord, fresh: Collection[str]) -> list[str]:
 
 
 def rename_member(record: UnitRecord, old: str, new: str) -> None:
-    """Give a place in a group to the student's right id, unless that has other work."""
+    """Give the student's right id their extension, and their group unless it has other work."""
+    if old in record.extensions:
+        record.extensions.setdefault(new, record.extensions.pop(old))
     if old not in record.groups or record.work_of(new) in record.receipts:
         return
     record.groups[new] = record.groups.pop(old)
-    if old in record.kept_extensions:
-        record.kept_extensions[new] = record.kept_extensions.pop(old)
     for work, receipt in record.receipts.items():
         members = tuple(new if each == old else each for each in receipt.members)
         record.receipts[work] = replace(receipt, members=members)

@@ -20,7 +20,7 @@ from autograder.lms.sorting import choose
 from autograder.store.clock import to_utc
 from autograder.store.files import saving, write_whole
 from autograder.store.folder import CourseFolder
-from autograder.store.gradebook.due_dates import course_zone
+from autograder.store.gradebook.due_dates import course_zone, extended
 from autograder.store.inputs import load_unit
 from autograder.store.submitted import OTHER_FILES, TIMESTAMP_FILE, note, submitters
 from course.errors import CourseError
@@ -71,7 +71,9 @@ def give_notebook(folder: CourseFolder, unit: str, student: str, path: Path) -> 
         if kept and (time := note(kept / TIMESTAMP_FILE)):
             write_whole(place / TIMESTAMP_FILE, time.encode())
     submissions.note_awaited(folder, student, unit, "")
-    record.unsure.pop(student, None)
+    record.unsure = {
+        m: up for m, up in record.unsure.items() if student not in (m, record.work_of(m))
+    }
     add_documents(place, choice.documents)
     receipt = record.receipts.get(student, Receipt())
     record.receipts[student] = replace(receipt, chosen_by_hand=from_elsewhere)
@@ -96,7 +98,8 @@ def give_extension(folder: CourseFolder, unit: str, student: str, days: float) -
     if not 0 <= days <= _MAX_EXTENSION_DAYS:
         raise CourseError(f"An extension is from 0 to {_MAX_EXTENSION_DAYS} days.")
     _needs_submission(folder, unit, student)
-    zone = course_zone(folder)
+    zone, record = course_zone(folder), receipts.load_record(folder, unit)
+    members = record.receipts.get(student, Receipt()).members
     # nbgrader sets off harmless SQLAlchemy warnings when it adds a submission.
     with warnings.catch_warnings(action="ignore"), Gradebook(folder.gradebook_url) as gradebook:
         if (usual := gradebook.find_assignment(unit).duedate) is None:
@@ -105,9 +108,13 @@ def give_extension(folder: CourseFolder, unit: str, student: str, days: float) -
         submission = gradebook.update_or_create_submission(unit, student)
         gradebook.grant_extension(unit, student, days=_on_the_clock(usual, days, zone) / _DAY)
         due: datetime = submission.duedate
-    record = receipts.load_record(folder, unit)
-    for member in [each for each in record.kept_extensions if record.work_of(each) == student]:
-        del record.kept_extensions[member]  # this one takes its place
+        # It takes the place of any that its members had for earlier work.
+        for member in extended(folder, unit).keys() & {*members} - {student}:
+            if record.is_superseded(member):
+                gradebook.grant_extension(unit, member)
+    if members:
+        given = record.extensions | dict.fromkeys(members, (due - usual).total_seconds())
+        record.extensions = {member: seconds for member, seconds in given.items() if seconds}
         receipts.save_record(folder, unit, record)
     return due
 

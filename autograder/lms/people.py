@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 _MAX_ID_LENGTH = 60
-_LONG_NUMBER = 5  # digits, which is too many for the number of a row
+_PERSONAL_ID = re.compile(r"\d{5}|[a-z]\d")  # five digits are too many for the number of a row
 _RESERVED_ON_WINDOWS = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?")
 
 
@@ -156,12 +156,13 @@ def _same_canvas_user(one: Person, other: Person) -> bool:
 def _same_id(one: Person, other: Person) -> bool:
     """A number could be a row's, Canvas's or the registrar's, so the names must bear it out.
 
-    For a long number one word is enough, as Bob Smith is Robert Smith in the registry.
+    For a long number or a login one word is enough, as Bob Smith is Robert Smith in the registry.
     Any other id that comes with two names and two addresses is a placeholder, such as N/A.
     """
     shared = _own_ids(one, "") & _own_ids(other, "")
-    is_long = any(sum(map(str.isdecimal, number)) >= _LONG_NUMBER for number in shared)
-    a_word = is_long and not set(words(one.name)).isdisjoint(words(other.name))
+    logins = {slug(person.email.partition("@")[0]) for person in (one, other)}
+    is_personal = any(map(_PERSONAL_ID.search, shared)) or bool(shared & logins)
+    a_word = is_personal and not set(words(one.name)).isdisjoint(words(other.name))
     if _differ(one.email, other.email) and not (a_word or names_agree(one.name, other.name)):
         return False
     same_name = a_word or bool(spellings(one.name) & spellings(other.name))

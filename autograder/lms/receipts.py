@@ -5,6 +5,7 @@ import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field, replace
+from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ from autograder.lms.people import Person
 from autograder.store.files import write_whole
 from autograder.store.folder import CourseFolder
 from autograder.store.gradebook.database import transaction
+from autograder.store.gradebook.due_dates import DueDate
 from autograder.store.gradebook.records import Standing, State
 from course.errors import CourseError
 
@@ -66,7 +68,8 @@ class UnitRecord:
     participants: dict[str, str] = field(default_factory=dict)  # a worksheet's number -> student
     groups: dict[str, str] = field(default_factory=dict)  # member -> the id of the group's work
     columns: dict[str, str] = field(default_factory=dict)  # LMS -> the key of the chosen column
-    kept_extensions: dict[str, float] = field(default_factory=dict)  # seconds, from earlier work
+    # nbgrader keeps an extension with the work. These stay with its members, as seconds.
+    extensions: dict[str, float] = field(default_factory=dict)
     # Those held because two exports disagree, each with the members of the upload in question.
     unsure: dict[str, list[str]] = field(default_factory=dict)
 
@@ -81,6 +84,11 @@ class UnitRecord:
     def work_of(self, student: str) -> str:
         """Return the id under which the work that counts for this student is kept."""
         return student if self.has_own_work(student) else self.groups.get(student, student)
+
+    def extended(self, due: DueDate | None) -> dict[str, datetime]:
+        """Return until when each member has who was given an extension, in UTC."""
+        granted = self.extensions.items()
+        return {member: due.time + timedelta(seconds=extra) for member, extra in granted if due}
 
 
 def collected(folder: CourseFolder, *parts: str) -> Path:

@@ -136,7 +136,12 @@ def canvas_of(week, *rows):
 
 @pytest.mark.parametrize(
     ("name", "number", "student"),
-    [("Bob Smith", "900001", "1001"), ("Bob Jones", "900001", "900001"), ("Jo Smith", "7", "7")],
+    [
+        ("Bob Smith", "900001", "1001"),
+        ("Bob Jones", "900001", "900001"),
+        ("Jo Smith", "7", "7"),
+        ("Bob Smith", "rs1234", "1001"),
+    ],
 )
 def test_a_long_number_needs_only_one_word_of_the_name(week, name, number, student):
     canvas = canvas_of(week, f'"Smith, Robert",1001,{number},rsmith,A,')
@@ -257,11 +262,12 @@ def test_a_partner_whose_only_work_is_in_a_doubtful_upload_is_held(week, settled
         assert counted(week, submitted) == {"00124": P, "0017": P, "0042": P, CY[2]: R}
 
 
-def test_a_notebook_by_hand_ends_the_doubt_for_good(week):
-    week.collect(export((1, P, JO), (2, Q, AL)))
+@pytest.mark.parametrize(("partners", "work"), [([], "0017"), ([CY], "group-of-al-roe")])
+def test_a_notebook_by_hand_ends_the_doubt_for_good(week, partners, work):
+    week.collect(export((1, P, JO), (2, Q, AL, *partners)))
     week.collect(export((1, P, JO, AL)))
     (emailed := week.scratch / "emailed.ipynb").write_bytes(R)
-    week.collect(emailed, student="0017")
+    week.collect(emailed, student=work)
     assert counted(week, week.collect(export((9, P, DI))))["0017"] == R
 
 
@@ -300,7 +306,8 @@ def test_an_extension_goes_with_its_student_into_a_group(week):
             "group-of-jo-doe",
             {"00124", "0017"},
         ),
-        ([[(1, P, JO)], [(1, P, JO, AL)], [(2, Q, JO), (3, R, DI)]], "00124", {"00124", "0017"}),
+        ([[(1, P, JO)], [(1, P, JO, AL)], [(2, Q, JO), (3, R, AL)]], "00124", {"00124"}),
+        ([[(1, P, JO)], [(2, Q, JO, AL)]], "00124", {"00124"}),
     ],
 )
 def test_an_extension_stays_with_those_who_had_it_as_partners_change(
@@ -342,3 +349,13 @@ def test_a_number_corrected_in_a_later_unit_keeps_the_earlier_groups_grade(week)
     later = export((2, notebook("a", OTHER_UNIT), JO, ("Al Roe", "0017", "al@example.org")))
     week.collect(later, OTHER_UNIT, roster=canvas)
     assert week.statuses() == {"1001": "graded", "1002": "graded"}
+
+
+def test_an_extension_can_be_taken_back_from_the_work_that_was_given_it(week):
+    week.due("Jan 12, 2026 10:00 PM", "America/Chicago")
+    week.configure('c.LateSubmissionPlugin.penalty_method = "zero"')
+    week.collect(export((1, P, JO, AL)))
+    week.collect(student="group-of-jo-doe", extension=2)
+    submitted = week.collect(export((2, Q, JO, AL, DI)))
+    week.collect(student="group-of-jo-doe", extension=0)
+    assert set(counted(week, submitted).values()) == {None}
