@@ -63,6 +63,11 @@ def names_in(*nodes: ast.AST) -> Names:
     return Names(*map(frozenset, (reads, binds | imports, imports, alters)))
 
 
+def surely_altered(code: str) -> frozenset[str]:
+    """Return the names that it alters by more than a call such as `table.head()`."""
+    return names_in(*filter(_changes_surely, statements(code))).alters
+
+
 def calls_in(code: str) -> Iterator[tuple[str, ast.Call]]:
     """Yield each call, with what is called: "check.number" or "print"."""
     for node in (inner for statement in statements(code) for inner in ast.walk(statement)):

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from autograder.notebook.cell import TEST_SUFFIX, Cell
 from autograder.sandbox.wire import CellDone, Change
-from course.names import line_changing
+from course.names import line_changing, surely_altered
 from course.record import ID_CELL
 
 ANYTHING = "*"  # stands for the names that `%run` or `import *` would have brought
@@ -141,7 +141,7 @@ class Flow:
         effects = dict.fromkeys(unreached, Effect.FAILED)
         altered = cell.names.alters.intersection(done.read) - self._set_up
         if step.met_a_limit:  # and of what it had yet to change
-            altered |= cell.names.alters
+            altered |= surely_altered(cell.source)
         effects |= dict.fromkeys([*altered & self.current.keys(), *done.changes], Effect.ALTERED)
         effects |= dict.fromkeys(done.bound, Effect.BOUND)
         for name, effect in sorted(effects.items()):

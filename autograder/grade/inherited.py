@@ -1,6 +1,6 @@
 """Signs that an answer which is right in no run may have inherited its fault."""
 
-import re
+import ast
 from collections.abc import Iterator
 
 from autograder.grade.facts import Facts
@@ -9,6 +9,7 @@ from autograder.grade.second_run import ALL
 from autograder.grade.unseen import Sign
 from autograder.questions.reasons import Reason
 from autograder.questions.result import OWN_PREDICTORS, READY_MADE, RECODED, Result
+from course.names import statements
 
 
 def signs_of_inheriting(facts: Facts) -> Iterator[Sign]:
@@ -26,8 +27,7 @@ def _second_run_tells_nothing(facts: Facts) -> Iterator[Sign]:
     if last.score is None or (last.crashed and not first.crashed and not own_mistake):
         inputs = [*facts.spoiled, *(each.name for each in facts.tested.sources.changes(*ALL))]
         yield Reason.NEEDS_OWN_INPUT, next(iter(inputs), "an earlier answer")
-    code = "\n".join(s.cell.source for s in facts.tested.sources.steps if not s.cell.is_set_up)
-    words = set() if first.explained or first.crashed else set(re.findall(r"\w+", code))
+    words = set() if first.explained or first.crashed else _given_to_predict(facts)
     for name in facts.builds_on:  # it may have kept to that answer's wrong table or column
         theirs = facts.ledger.results[name]
         fed = words.intersection(theirs.details.get(OWN_PREDICTORS, ()))
@@ -35,6 +35,16 @@ def _second_run_tells_nothing(facts: Facts) -> Iterator[Sign]:
             yield Reason.NEEDS_OWN_INPUT, name
         if theirs.details.get(RECODED):
             yield Reason.OTHER_CODING, name
+
+
+def _given_to_predict(facts: Facts) -> set[object]:
+    """Return what may name a column for `predict`, which passes over any that its fit lacks."""
+    cells = (step.cell for step in facts.tested.sources.steps if not step.cell.is_set_up)
+    nodes = [node for cell in cells for each in statements(cell.source) for node in ast.walk(each)]
+    if not any(isinstance(node, ast.Attribute) and "predict" in node.attr for node in nodes):
+        return set()
+    keywords = {node.arg for node in nodes if isinstance(node, ast.keyword)}
+    return {*keywords, *(node.value for node in nodes if isinstance(node, ast.Constant))}
 
 
 def _changed_table(facts: Facts) -> Iterator[Sign]:

@@ -219,6 +219,13 @@ student(
     my_interval='my_interval = fit.conf_int(0.95).loc["Chest"]',
 )
 student(
+    "predicts-with-a-predictor-that-only-the-wrong-fit-has",
+    1,
+    {"chest_fit": 0, "chest_prediction": Reason.NEEDS_OWN_INPUT},
+    chest_fit='chest_fit = smf.ols("Mass ~ Chest + Age", elephants).fit()',
+    chest_prediction="chest_prediction = chest_fit.predict(dict(Chest=[300], Age=[30])).iloc[0]",
+)
+student(
     "a-wrong-formula-that-gave-one-right-value",
     1,
     {"chest_fit": 0, "my_slope": Reason.SHARED_WORKING},

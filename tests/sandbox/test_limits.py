@@ -130,8 +130,9 @@ def test_an_answer_that_is_slow_only_on_clean_inputs_is_held(run):
         [saved(answer("six", f"{SLEEP}\nsix = 6"), INTERRUPTED), judge("six")],
         [saved(answer("six", f"def six(x):\n    {SLEEP}")), saved(judge("six"), INTERRUPTED)],
         [SLEEP, *question("six", "six = 7")],
+        [code("n = [7]"), code(f"{SLEEP}\nn.count(7)"), *question("six", "six = n[0]")],
     ],
-    ids=["a cell", "a function", "another cell was slow"],
+    ids=["a cell", "a function", "another cell was slow", "it would only have looked"],
 )
 def test_what_is_endless_or_wrong_anyway_loses_its_points(run, cells):
     assert scores(run(*cells)) == [0]
