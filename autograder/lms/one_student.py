@@ -15,7 +15,7 @@ from autograder.lms.archive import open_download
 from autograder.lms.documents import add_documents
 from autograder.lms.lateness import due_command
 from autograder.lms.people import match
-from autograder.lms.receipts import Receipt
+from autograder.lms.receipts import Receipt, UnitRecord
 from autograder.lms.sorting import choose
 from autograder.store.clock import to_utc
 from autograder.store.files import saving, write_whole
@@ -82,10 +82,10 @@ def give_notebook(folder: CourseFolder, unit: str, student: str, path: Path) -> 
 
 
 def give_time(folder: CourseFolder, unit: str, student: str, time: datetime) -> None:
-    _needs_submission(folder, unit, student)
+    record = receipts.load_record(folder, unit)
+    _needs_submission(folder, unit, student, record)
     typed = time.isoformat(" ", "seconds")
     submissions.set_time(folder, student, unit, typed)
-    record = receipts.load_record(folder, unit)
     receipt = record.receipts.get(student, Receipt())
     record.receipts[student] = replace(receipt, timed_by_hand=True, typed_time=typed)
     receipts.save_record(folder, unit, record)
@@ -97,9 +97,9 @@ def give_extension(folder: CourseFolder, unit: str, student: str, days: float) -
 
     if not 0 <= days <= _MAX_EXTENSION_DAYS:
         raise CourseError(f"An extension is from 0 to {_MAX_EXTENSION_DAYS} days.")
-    _needs_submission(folder, unit, student)
-    zone, record = course_zone(folder), receipts.load_record(folder, unit)
-    members = record.receipts.get(student, Receipt()).members
+    record = receipts.load_record(folder, unit)
+    _needs_submission(folder, unit, student, record)
+    zone, members = course_zone(folder), record.receipts.get(student, Receipt()).members
     # nbgrader sets off harmless SQLAlchemy warnings when it adds a submission.
     with warnings.catch_warnings(action="ignore"), Gradebook(folder.gradebook_url) as gradebook:
         if (usual := gradebook.find_assignment(unit).duedate) is None:
@@ -125,9 +125,8 @@ def _on_the_clock(due: datetime, days: float, zone: ZoneInfo | None) -> timedelt
     return max(to_utc(later, zone) - due, timedelta()) if days else timedelta()
 
 
-def _needs_submission(folder: CourseFolder, unit: str, student: str) -> None:
-    record = receipts.load_record(folder, unit)
-    if (group := record.groups.get(student)) and not record.has_own_work(student):
+def _needs_submission(folder: CourseFolder, unit: str, student: str, record: UnitRecord) -> None:
+    if (group := record.work_of(student)) != student:
         raise CourseError(f"The work of {student} is a group's. Give --student {group}.")
     if not folder.submitted(student, unit).parent.is_dir():
         raise CourseError(f"{student} has handed in nothing for {unit}. Collect their work first.")
